@@ -1,0 +1,48 @@
+"""Captioner's Python API: one function for each command's job, imported on first use."""
+
+from importlib import import_module
+from typing import Any
+
+from captioner.domain.privacy import switch_telemetry_off
+
+__version__ = "0.1.0"
+
+switch_telemetry_off()
+
+_HOMES = {
+    "CaptionerError": "domain.errors",
+    "Segment": "domain.transcript",
+    "Transcript": "domain.transcript",
+    "Word": "domain.transcript",
+    "listening": "domain.events",
+    "transcribe": "jobs.transcribe",
+    "transcribe_files": "jobs.transcribe",
+    "watch": "jobs.watch",
+    "live": "jobs.live",
+    "devices": "jobs.devices",
+    "translate": "jobs.translate",
+    "align": "jobs.align",
+    "convert": "jobs.convert",
+    "check": "jobs.check",
+    "embed": "jobs.embed",
+    "history": "jobs.history",
+    "score": "jobs.score",
+    "compare": "jobs.compare",
+    "correlate": "jobs.correlate",
+    "build_corpus": "jobs.corpus",
+    "split_corpus": "jobs.corpus",
+    "corpus_stats": "jobs.corpus",
+    "finetune": "jobs.finetune",
+    "list_models": "jobs.models",
+    "download_model": "jobs.models",
+    "remove_model": "jobs.models",
+    "list_plugins": "jobs.plugins",
+    "doctor": "jobs.doctor",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'captioner' has no attribute {name!r}")
+    return getattr(import_module(f"captioner.{_HOMES[name]}"), name)

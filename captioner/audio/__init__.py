@@ -1,0 +1,1 @@
+"""Decoding, capture and speech detection."""

@@ -1,0 +1,1 @@
+"""The command line: it asks for a job and shows its events."""

@@ -1,0 +1,1 @@
+"""Manifests, ratings, splits and training plans."""

@@ -1,0 +1,1 @@
+"""Documents, their edits with undo, and the history. No Qt."""

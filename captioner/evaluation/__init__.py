@@ -1,0 +1,1 @@
+"""Pairing, normalising, significance, correlation and reports."""

@@ -1,0 +1,1 @@
+"""The window: it asks for a job and shows its events."""

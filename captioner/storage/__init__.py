@@ -1,0 +1,1 @@
+"""Folders, atomic writes, settings and journals."""

@@ -1,0 +1,1 @@
+"""Words to cues, profiles and their checks, and subtitle formats."""

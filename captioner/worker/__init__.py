@@ -1,0 +1,1 @@
+"""Long-lived processes that hold the models."""
