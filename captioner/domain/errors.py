@@ -26,7 +26,7 @@ def explain(error: BaseException) -> str:
         return "The disk is full. Free some space and try again."
     if isinstance(error, OSError) and error.filename:
         return f"Cannot use {error.filename}: {error.strerror}. Check the path and its permissions."
-    return f"Something unexpected went wrong ({type(error).__name__}: {error}). Run 'captioner doctor' to look for a cause."
+    return f"Something went wrong ({type(error).__name__}: {error}). Run 'captioner doctor' to look for a cause."
 
 
 def require_extra(module: str, extra: str) -> None:
