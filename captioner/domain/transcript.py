@@ -69,3 +69,12 @@ def spread_words(texts: Sequence[str], start_ms: int, end_ms: int) -> tuple[Word
         words.append(Word(text, start, end))
         before = after
     return tuple(words)
+
+
+def without_overlap(words: Iterable[Word]) -> tuple[Word, ...]:
+    """Each word starts no earlier than the one before ends, and lasts at least a millisecond."""
+    result: list[Word] = []
+    for word in words:
+        start = max(word.start_ms, result[-1].end_ms if result else 0)
+        result.append(replace(word, start_ms=start, end_ms=max(word.end_ms, start + 1)))
+    return tuple(result)

@@ -1,12 +1,16 @@
 """The contract of a recogniser: clips of speech in, timed words out."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from captioner.domain.sound import Audio
 from captioner.domain.transcript import Word
-from captioner.extension.specs import Spec
+from captioner.extension.specs import Checkpoint, Spec
+
+if TYPE_CHECKING:
+    from captioner.extension.training import Trainee
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,7 @@ class Recogniser(ABC):
     languages: Collection[str] | None = None  # None for any
     translates_to: Collection[str] = ()
     punctuates: bool = True
+    detects_language: bool = False
     batch_size: int = 1  # how many clips it likes at once
     fixed_window: bool = False  # a short clip costs as much as a full one, so clips should be full
 
@@ -43,11 +48,12 @@ class Recogniser(ABC):
         """The longest clip that it takes."""
         return 20_000
 
-    def detect_language(self, clip: Audio) -> dict[str, float]:
-        """Probabilities by language code; empty if it cannot tell."""
+    def detect_language(self, clip: Audio, careful: bool) -> dict[str, float]:
+        """Probabilities by language code; empty if it cannot tell. Unless `careful`, a quick guess will do."""
         return {}
 
 
 @dataclass(frozen=True, kw_only=True)
 class RecogniserSpec(Spec[Recogniser]):
     word_times: bool = True
+    trainee: Callable[[Checkpoint], "Trainee"] | None = None  # makes its checkpoints trainable

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -20,6 +20,16 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
+class OwnFiles(Protocol):
+    """A model that is published somewhere other than Hugging Face."""
+
+    def locate(self) -> "Checkpoint | None": ...
+
+    def fetch(self) -> "Checkpoint": ...
+
+    def remove(self) -> None: ...
+
+
 @dataclass(frozen=True, kw_only=True)
 class ModelCard:
     """A model that users can choose by its short name."""
@@ -28,12 +38,13 @@ class ModelCard:
     summary: str = ""
     repo: str | None = None  # on Hugging Face; None if the plugin brings its own weights
     files: tuple[str, ...] = ()  # patterns to download, where the repository is not a transformers checkpoint
+    own_files: OwnFiles | None = None  # in place of a repository
     licence: str = "unknown"
     size_mb: int = 0
     languages: Collection[str] | None = None  # what it takes; None for any
     translates_to: Collection[str] = ()
     rank: int = 0  # the highest that fits is the default; 0 is never chosen unasked
-    detects_language: bool = False  # used to detect the language when no model is chosen
+    detector_rank: int = 0  # likewise, for detecting the language on other models' behalf
 
 
 @dataclass(frozen=True)
