@@ -1,0 +1,84 @@
+"""What an interrupted file job left behind, so that the same job can carry on."""
+
+import hashlib
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from captioner import __version__
+from captioner.domain.choices import Choices
+from captioner.domain.sound import SAMPLES_PER_MS, Audio
+from captioner.domain.transcript import Segment
+from captioner.storage.folders import data_folder
+from captioner.storage.journal import Journal, segment_from, segment_record
+
+_ABANDONED_S = 30 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class Step:
+    """What was recognised from `from_ms` up to `to_ms`."""
+
+    from_ms: int
+    to_ms: int
+    spoken: str | None
+    segments: tuple[Segment, ...]
+
+
+class Trail:
+    """The journal of one file with one set of choices. A file that has changed gets a new one."""
+
+    def __init__(self, path: Path, track: int | None, choices: Choices) -> None:
+        status, alike = path.stat(), replace(choices, device="auto", threads=None)
+        job = repr((__version__, path.resolve(), status.st_size, status.st_mtime_ns, track, alike))
+        self._journal = Journal(data_folder("unfinished") / f"{hashlib.sha256(job.encode()).hexdigest()[:32]}.jsonl")
+
+    def add(self, step: Step) -> None:
+        self._journal.append(vars(step) | {"segments": list(map(segment_record, step.segments))})
+
+    def steps(self) -> list[Step]:
+        """Only those that follow on from one another: two runs at once may have written here."""
+        steps: list[Step] = []
+        for record in self._journal.read():
+            if record.get("from_ms") == (steps[-1].to_ms if steps else 0):
+                steps.append(Step(**record | {"segments": tuple(map(segment_from, record["segments"]))}))
+        return steps
+
+    def note_written(self, request: str, outputs: Sequence[Path]) -> None:
+        self._journal.append({"request": request, "written": [str(path.absolute()) for path in outputs]})
+
+    def written(self, request: str) -> tuple[Path, ...]:
+        """The outputs of this very request, if a run wrote them before it was interrupted and they are still there."""
+        found = [record["written"] for record in self._journal.read() if record.get("request") == request]
+        outputs = tuple(map(Path, found[-1])) if found else ()
+        return outputs if all(path.exists() for path in outputs) else ()
+
+    def remove(self) -> None:
+        self._journal.remove()
+
+
+def remove_abandoned() -> None:
+    for path in data_folder("unfinished").iterdir():
+        with suppress(FileNotFoundError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_S:
+                path.unlink()
+
+
+class Tape:
+    """Gives the sound of segments, in time order, from a stream that is read once and only as far as needed."""
+
+    def __init__(self, blocks: Iterable[Audio]) -> None:
+        self._blocks: Iterator[Audio] = iter(blocks)
+        self._held, self._position = np.zeros(0, np.float32), 0
+
+    def part(self, whole: Segment, part: Segment) -> Audio:
+        """Any other part of `whole` can still be had afterwards."""
+        keep, start, end = (ms * SAMPLES_PER_MS for ms in (whole.start_ms, part.start_ms, part.end_ms))
+        while self._position + len(self._held) < end and (block := next(self._blocks, None)) is not None:
+            passed = min(max(keep - self._position, 0), len(self._held))
+            self._held, self._position = np.concatenate([self._held[passed:], block]), self._position + passed
+        return self._held[max(start - self._position, 0) : end - self._position]
