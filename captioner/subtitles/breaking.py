@@ -1,0 +1,170 @@
+"""Choosing where cues begin: the cheapest way through a whole passage, found in time linear in its length."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+from math import inf
+
+from captioner.domain.cues import Cue
+from captioner.domain.text import split_words
+from captioner.domain.transcript import Segment, Word, spread_words
+from captioner.subtitles.grammar import NEVER, SENTENCE
+from captioner.subtitles.lines import Passage, Piece, pieces_of
+from captioner.subtitles.overlay import laid_over, timed_words
+from captioner.subtitles.profiles import Limits
+from captioner.subtitles.timing import LINGER_MS, SLACK_MS
+
+# Costs, on the scale of grammar.break_cost.
+_CUE = 3.0
+_SCRAP = 5.0  # of a cue with next to no text
+_TOO_FAST = 9.0
+_TOO_SHORT = 20.0
+_SENTENCE_INSIDE = 2.5
+_SENTENCE_AND_A_PART = 5.0  # of a cue that joins a sentence to a part of another
+_DIALOGUE = 18.0  # two speakers share a cue only to save one from flashing by
+_LONGEST_PAUSE_MS = 2000  # no cue stays up through a longer one
+_MOST_PIECES = 200
+
+
+def break_into_cues(segments: Sequence[Segment], limits: Limits, translated: Limits | None = None) -> list[Cue]:
+    """Cues that run from their first word's start to their last word's end. With `translated`, translations fit too."""
+    speech = _Speech(segments, limits, translated)
+    return [speech.cue(start, end) for start, end in pairwise(speech.cheapest_breaks())]
+
+
+class _Speech:
+    def __init__(self, segments: Sequence[Segment], limits: Limits, translated: Limits | None) -> None:
+        self.limits = limits
+        self.words: list[Word] = []  # one for each piece
+        self.speakers: list[str | None] = []
+        self.shares = [0]  # how many pieces of the translation come before each piece
+        pieces: list[Piece] = []
+        others: list[Piece] = []
+        firsts = []
+        for segment in segments:
+            words = timed_words(segment)
+            own = list(pieces_of([word.text for word in words], segment.text, limits))
+            timed = list(_piece_times(own, words))
+            firsts.append(len(pieces))
+            pieces += own
+            self.words += timed
+            self.speakers += [segment.speaker] * len(own)
+            if translated and own:
+                text = segment.translation or ""
+                theirs = list(pieces_of(split_words(text), text, translated))
+                middles = [(w.start_ms + w.end_ms) / 2 for w in laid_over([piece.text for piece in theirs], timed)]
+                self.shares += [len(others) + bisect_left(middles, word.start_ms) for word in timed[1:]]
+                others += theirs
+                self.shares.append(len(others))
+        self.passage = Passage(pieces, limits)
+        self.translation = Passage(others, translated) if translated else None
+        self.turns = [False, *(a != b for a, b in pairwise(self.speakers)), False]
+        self.pauses = [0, *(b.start_ms - a.end_ms for a, b in pairwise(self.words)), 0]
+        for first in firsts:  # where there is no punctuation, a segment's end is the best sign of a sentence's
+            if self.passage.costs[first] < NEVER:
+                self.passage.costs[first] *= 0.6
+
+    def cheapest_breaks(self) -> list[int]:
+        limits, passage, words, turns, pauses = self.limits, self.passage, self.words, self.turns, self.pauses
+        count, grammar, starts, ends = len(words), passage.costs, passage.starts, passage.ends
+        breaking, joining = self._boundary_costs()
+        times = [word.start_ms for word in words]
+        per_character = 1000 / limits.characters_per_second if limits.characters_per_second else 0
+        per_word = 60_000 / limits.words_per_minute if limits.words_per_minute else 0
+        spaces = [0, *accumulate(piece.spaced or 0.5 for piece in passage.pieces)]
+        room, scrap = (limits.line_length + 1) * limits.max_lines, limits.line_length / 2.5
+        best, previous = [0.0] + [inf] * count, [0] * (count + 1)
+        for end in range(1, count + 1):
+            spoken_until = words[end - 1].end_ms
+            until = min(times[end] - limits.gap_ms if end < count else inf, spoken_until + LINGER_MS)
+            inside, turn, sentences = 0.0, 0, 0
+            candidates = []
+            for start in range(end - 1, max(end - _MOST_PIECES, 0) - 1, -1):
+                length = ends[end] - starts[start]
+                if start < end - 1:
+                    if length > room or spoken_until - times[start] > limits.max_duration_ms:
+                        break
+                    if pauses[start + 1] > _LONGEST_PAUSE_MS or (turn and turns[start + 1]):
+                        break
+                    inside += joining[start + 1]
+                    sentences += grammar[start + 1] == SENTENCE
+                    turn = start + 1 if turns[start + 1] else turn
+                cost = best[start] + _CUE + inside
+                if length < scrap:
+                    cost += _SCRAP * (1 - length / scrap)
+                if sentences and not turn:
+                    cost += _SENTENCE_AND_A_PART * ((grammar[start] > SENTENCE) + (grammar[end] > SENTENCE))
+                shown = min(until - times[start] + min(max(pauses[start], 0), SLACK_MS), limits.max_duration_ms)
+                if shown < limits.min_duration_ms:
+                    cost += _TOO_SHORT * (2 - max(shown, 0) / limits.min_duration_ms)
+                needed = max(length * per_character, (spaces[end] - spaces[start]) * per_word)
+                if needed > shown:  # by length, or else fewer and fuller cues would seem to mend fast speech
+                    cost += _TOO_FAST * (
+                        min((needed - shown) / SLACK_MS, 1) * (0.5 + length / room) + 1 - shown / needed
+                    )
+                candidates.append((cost, start, turn))
+            for cost, start, turn in sorted(candidates):  # laying out is dear, and can only add to the cost
+                if cost >= best[end]:
+                    break
+                cost += self._layout_cost(start, end, turn)
+                if cost < best[end]:
+                    best[end], previous[end] = cost, start
+            best[end] += breaking[end]
+        breaks = [count]
+        while breaks[-1]:
+            breaks.append(previous[breaks[-1]])
+        return breaks[::-1]
+
+    def cue(self, start: int, end: int) -> Cue:
+        turn = next((at for at in range(start + 1, end) if self.turns[at]), 0)
+        words = tuple(self.words[start:end])
+        text = _dialogue(self.passage, start, turn, end) if turn else self.passage.text(start, end)
+        translation = None
+        if self.translation:
+            first, middle, last = self.shares[start], self.shares[turn], self.shares[end]
+            both = turn and first < middle < last
+            translation = (
+                _dialogue(self.translation, first, middle, last) if both else self.translation.text(first, last)
+            )
+        speaker = None if turn else self.speakers[start]
+        return Cue(words[0].start_ms, words[-1].end_ms, text, words, speaker, translation or None, self.limits.language)
+
+    def _boundary_costs(self) -> tuple[list[float], list[float]]:
+        """Of breaking ahead of each piece, and of not breaking there."""
+        breaking, joining = [], []
+        for at, (cost, pause, turn) in enumerate(zip(self.passage.costs, self.pauses, self.turns, strict=False)):
+            if self.translation:
+                cost = (cost + self.translation.costs[self.shares[at]]) * 0.7
+            breaking.append(0.0 if turn else cost * (1 - 0.6 * min(max(pause - 100, 0) / 600, 1)))
+            joining.append(max(pause - 400, 0) / 100 + (_DIALOGUE if turn else _SENTENCE_INSIDE * (cost == SENTENCE)))
+        return breaking, joining
+
+    def _layout_cost(self, start: int, end: int, turn: int) -> float:
+        cost = _cost_on(self.passage, start, turn or None, end)
+        if self.translation and cost < inf:
+            first, last = self.shares[start], self.shares[end]
+            theirs = _cost_on(self.translation, first, self.shares[turn] if turn else None, last)
+            cost += min(theirs, NEVER) if end - start == 1 else theirs
+        return cost
+
+
+def _cost_on(passage: Passage, start: int, turn: int | None, end: int) -> float:
+    if turn is None:
+        return passage.layout(start, end, passage.limits.max_lines)[0]
+    return 0.0 if passage.limits.fits(_dialogue(passage, start, turn, end)) else inf
+
+
+def _dialogue(passage: Passage, start: int, turn: int, end: int) -> str:
+    first, second = passage.limits.dashes
+    return f"{first}{passage.line(start, turn)}\n{second}{passage.line(turn, end)}"
+
+
+def _piece_times(pieces: Sequence[Piece], words: Sequence[Word]) -> Iterator[Word]:
+    if len(pieces) == len(words):
+        yield from words
+        return
+    parts: list[list[str]] = [[] for _ in words]
+    for piece in pieces:
+        parts[piece.word].append(piece.text)
+    for word, texts in zip(words, parts, strict=True):
+        yield from [word] if len(texts) == 1 else spread_words(texts, word.start_ms, word.end_ms)
