@@ -1,0 +1,126 @@
+"""Captioner's own documents, in JSON Lines: a header, then one line for each cue or segment."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from captioner.domain.cues import Cue, Subtitles
+from captioner.domain.errors import CaptionerError
+from captioner.domain.transcript import Segment, Transcript
+from captioner.storage.files import read_bytes, write_atomically
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+FORMAT = 1
+SUFFIX = ".captioner"
+_MAX_HEADER_BYTES = 20_000_000
+
+Kind = Literal["file", "live", "script", "subtitles"]
+
+
+@dataclass(frozen=True)
+class Document:
+    """It holds `segments` as they were recognised, until the editor lays them out as `cues`."""
+
+    title: str = "Untitled"
+    kind: Kind = "subtitles"
+    created: datetime = field(default_factory=lambda: datetime.now().astimezone())
+    media: Path | None = None
+    track: int | None = None
+    duration_ms: int | None = None
+    frame_rate: float | None = None
+    language: str | None = None
+    translated_to: str | None = None
+    profile: str | None = None
+    source: Path | None = None  # the subtitle file that was last opened or exported
+    source_digest: str | None = None  # of that file's bytes at the time
+    segments: tuple[Segment, ...] = ()
+    cues: tuple[Cue, ...] | None = None
+
+    @classmethod
+    def of(cls, content: Transcript | Subtitles, **details: Any) -> "Document":
+        return cls(**vars_of(content) | details)
+
+    @property
+    def content(self) -> Transcript | Subtitles:
+        shared = self.language, self.translated_to, self.duration_ms, self.frame_rate
+        return Transcript(self.segments, *shared) if self.cues is None else Subtitles(self.cues, *shared)
+
+    @property
+    def transcript(self) -> Transcript:
+        """With any corrections: one segment for each cue."""
+        content = self.content
+        return content if isinstance(content, Transcript) else content.as_transcript()
+
+
+def vars_of(value: Any) -> dict[str, Any]:
+    return {each.name: getattr(value, each.name) for each in fields(value)}
+
+
+@cache
+def _adapter(kind: Any) -> "TypeAdapter[Any]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
+
+
+def line_of(item: Cue | Segment) -> bytes:
+    return _adapter(type(item)).dump_json(item, exclude_defaults=True)
+
+
+def save_document(document: Document, path: Path, line_of: Callable[[Any], bytes] = line_of) -> None:
+    details = vars_of(document)
+    segments, cues = details.pop("segments"), details.pop("cues")
+    items = segments if cues is None else cues
+    header = {"format": FORMAT, "holds": "segments" if cues is None else "cues", "count": len(items)} | details
+    lines = [json.dumps(header, default=str).encode(), *map(line_of, items), b""]
+    write_atomically(path, b"\n".join(lines), private=True)
+
+
+def load_document(path: str | Path) -> Document:
+    """Refuses a damaged document, or one from a newer version."""
+    path = Path(path)
+    first, *lines = read_bytes(path).rstrip().split(b"\n")
+    header = _header(first, path)
+    try:
+        holds = header["holds"]
+        items = _adapter({"cues": tuple[Cue, ...], "segments": tuple[Segment, ...]}[holds])
+        header[holds] = items.validate_json(b"[%s]" % b",".join(lines))
+        if len(header[holds]) != header["count"]:
+            raise _damaged(path)
+    except (ValueError, KeyError, TypeError):
+        raise _damaged(path) from None
+    return _document(header, path)
+
+
+def load_details(path: Path) -> Document:
+    """The document without its text, from the first line alone."""
+    with path.open("rb") as file:
+        return _document(_header(file.readline(_MAX_HEADER_BYTES), path), path)
+
+
+def _header(line: bytes, path: Path) -> dict[str, Any]:
+    try:
+        header: dict[str, Any] = json.loads(line)
+        if header["format"] > FORMAT:
+            raise CaptionerError(f"{path} was written by a newer Captioner. Update Captioner to open it.")
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise _damaged(path) from None
+    return header
+
+
+def _document(header: dict[str, Any], path: Path) -> Document:
+    try:
+        document: Document = _adapter(Document).validate_python(header)
+    except ValueError:
+        raise _damaged(path) from None
+    return document
+
+
+def _damaged(path: Path) -> CaptionerError:
+    return CaptionerError(f"{path} is damaged or is not a Captioner document. It was left as it is; open a backup.")
