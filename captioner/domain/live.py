@@ -1,6 +1,7 @@
 """What live captions tell their listener, and how it steers them. Times count from `Listening`."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from captioner.domain.events import Event
@@ -8,6 +9,7 @@ from captioner.domain.transcript import Segment
 
 MICROPHONE, SYSTEM, BOTH, PIPE = "microphone", "system", "both", "-"
 YOU, THEM = "You", "Them"
+FLOOR_DB = -90.0
 
 
 class Controls:
@@ -30,10 +32,9 @@ class Controls:
 
 @dataclass(frozen=True, slots=True)
 class Listening(Event):
-    """The model is warm and the sources are open. `session` is the id under which it is kept, if it is."""
+    """The model is warm and the sources are open. `sources` are their names."""
 
     sources: tuple[str, ...] = ()
-    session: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +61,7 @@ class Utterance(Event):
     end_ms: int
     inference_ms: int
     source: str | None = None
+    pending: bool = False  # an Enriched event is to come
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,3 +103,16 @@ class Trouble(Event):
     text: str
     over: bool = False
     source: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Kept(Event):
+    """The session has ended and is in the history."""
+
+    entry: Path
+    has_audio: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Ended(Event):
+    """The last words are out, and the sources are closed."""

@@ -2,11 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from captioner.domain.events import Event
 from captioner.domain.live import Enriched, Final, Gap, Utterance
 from captioner.domain.text import join_words
 from captioner.domain.transcript import Segment, Transcript, Word
+
+
+def spoken_by(segment: Segment, source: str | None) -> Segment:
+    return replace(segment, speaker=", ".join(filter(None, (source, segment.speaker))) or None)
 
 
 @dataclass(eq=False)
@@ -17,6 +22,7 @@ class Line:
     words: list[Word] = field(default_factory=list)
     language: str | None = None
     closed: bool = False
+    pending: bool = False
     inference_ms: int | None = None
     enriched: tuple[Segment, ...] = ()
     gap: Gap | None = None
@@ -26,7 +32,25 @@ class Line:
         if self.gap:
             return (Segment(self.gap.start_ms, self.gap.end_ms, str(self.gap), speaker=self.source),)
         segments = self.enriched or (Segment.of(self.words, self.language),)
-        return tuple(replace(segment, speaker=segment.speaker or self.source) for segment in segments)
+        return tuple(spoken_by(segment, self.source) for segment in segments)
+
+    @property
+    def text(self) -> str:
+        """With each speaker's name before their words."""
+        turns = groupby(self.segments, key=lambda segment: segment.speaker)
+        return " ".join(f"{who}: " * bool(who) + join_words(each.text for each in turn) for who, turn in turns)
+
+    @property
+    def clock(self) -> str:
+        minutes, seconds = divmod(self.segments[0].start_ms // 1000, 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+    @property
+    def timing(self) -> str:
+        if self.inference_ms is None:
+            return ""
+        spoken_ms = self.words[-1].end_ms - self.words[0].start_ms
+        return f"({spoken_ms / 1000:.1f} s spoken, {self.inference_ms / 1000:.1f} s of inference)"
 
     @property
     def translation(self) -> str:
@@ -49,11 +73,11 @@ class LiveLog:
             line = self._open[event.source]
             line.words += event.segment.words
         elif isinstance(event, Utterance) and (line := self._open.pop(event.source, None)):
-            line.closed, line.inference_ms = True, event.inference_ms
+            line.closed, line.inference_ms, line.pending = True, event.inference_ms, event.pending
         elif isinstance(event, Enriched):
             spoken = (each for each in reversed(self.lines) if each.words and each.source == event.source)
             if line := next((each for each in spoken if each.words[0].start_ms == event.start_ms), None):
-                line.enriched = event.segments
+                line.enriched, line.pending = event.segments, False
         elif isinstance(event, Gap):
             line = Line(event.source, closed=True, gap=event)
             self.lines.append(line)

@@ -1,0 +1,120 @@
+"""Finds microphones and system audio: through PortAudio, and through the sound server where there is one."""
+
+import sys
+import threading
+import warnings
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
+
+from captioner.domain.errors import CaptionerError
+from captioner.domain.live import MICROPHONE, SYSTEM
+
+_server_lock = threading.Lock()
+
+
+@dataclass(frozen=True, slots=True)
+class Device:
+    """`kind` is MICROPHONE or SYSTEM. `server_id` is the sound server's name for it, if the server listed it."""
+
+    name: str
+    kind: str
+    default: bool = False
+    server_id: str | None = None
+
+
+def list_devices() -> list[Device]:
+    """Microphones first. PortAudio scans only when it starts, so call this with no microphone open."""
+    served = served_devices()
+    # A sound server owns the hardware, and knows headsets that PortAudio cannot see.
+    if served and sys.platform == "linux":
+        return sorted(served, key=lambda device: device.kind)
+    return _portaudio_devices() + served
+
+
+def find_device(wanted: str) -> Device:
+    """`wanted` is MICROPHONE or SYSTEM for the default one, or a device's name, or a part of just one name."""
+    if wanted == SYSTEM:
+        return _default(served_devices(), SYSTEM)
+    devices = list_devices()
+    if wanted in (MICROPHONE, "default"):
+        return _default(devices, MICROPHONE)
+    exact = [device for device in devices if wanted in (device.name, device.server_id)]
+    found = exact[:1] or [device for device in devices if wanted.casefold() in device.name.casefold()]
+    found = found or [device for device in _portaudio_devices() if device.name == wanted]
+    if len(found) > 1:
+        raise CaptionerError(f"'{wanted}' fits {len(found)} devices. Give a whole name from 'captioner devices'.")
+    if not found:
+        raise CaptionerError(f"There is no file or device called '{wanted}'. 'captioner devices' lists the devices.")
+    return found[0]
+
+
+def served_devices() -> list[Device]:
+    """On Linux, every source of PulseAudio or PipeWire; on Windows, each speaker's loopback. Cheap to poll."""
+    with _server_lock:
+        try:
+            card = sound_server()
+            sources = card.all_microphones(include_loopback=True)
+            speaker = card.default_speaker().id if any(source.isloopback for source in sources) else ""
+            microphone = card.default_microphone().id if sources and sys.platform == "linux" else ""
+            return [
+                Device(source.name, SYSTEM, source.id.removesuffix(".monitor") == speaker, source.id)
+                if source.isloopback
+                else Device(source.name, MICROPHONE, source.id == microphone, source.id)
+                for source in sources
+                if source.isloopback or sys.platform == "linux"
+            ]
+        except Exception:  # soundcard has no errors of its own: no server is an AssertionError, a race an IndexError
+            return []
+
+
+def sound_server() -> Any:
+    """The soundcard module, connected again if the server has restarted."""
+    if sys.platform == "darwin":
+        raise OSError("macOS has no loopback")
+    sys.argv = sys.argv if sys.argv[1:] or sys.argv[:1] not in ([], ["-c"]) else ["captioner"]  # it indexes argv
+    card = import_module("soundcard")
+    warnings.filterwarnings("ignore", module="soundcard")
+    if sys.platform == "linux":
+        pulse = card.pulseaudio
+        if pulse._pulse._pa_context_get_state(pulse._pulse.context) != pulse._pa.PA_CONTEXT_READY:
+            pulse._pulse = pulse._PulseAudio()
+    return card
+
+
+def portaudio() -> Any:
+    """The sounddevice module after a fresh scan, or None without the PortAudio library."""
+    try:
+        started = "sounddevice" in sys.modules
+        module = import_module("sounddevice")
+    except OSError:
+        return None
+    if started:
+        module._terminate()
+        module._initialize()
+    return module
+
+
+def _portaudio_devices() -> list[Device]:
+    if (module := portaudio()) is None:
+        return []
+    return [
+        Device(found["name"], MICROPHONE, found["index"] == module.default.device[0])
+        for found in module.query_devices()
+        if found["max_input_channels"] and found["hostapi"] == module.default.hostapi
+    ]
+
+
+def _default(devices: list[Device], kind: str) -> Device:
+    fitting = sorted((device for device in devices if device.kind == kind), key=lambda device: not device.default)
+    if fitting:
+        return fitting[0]
+    if kind == SYSTEM and sys.platform == "darwin":
+        raise CaptionerError(
+            "macOS does not share its sound. Install a virtual device such as BlackHole and choose it."
+        )
+    if kind == SYSTEM:
+        raise CaptionerError("No system audio was found. Check that a speaker is connected and the sound server runs.")
+    if not devices and portaudio() is None:
+        raise CaptionerError("No microphone can be opened, as PortAudio is missing. Install the package libportaudio2.")
+    raise CaptionerError("No microphone was found. Plug one in, or caption system audio or a file instead.")
