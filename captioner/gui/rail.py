@@ -1,0 +1,69 @@
+"""The column of pages at the side of the window."""
+
+from PySide6.QtCore import QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton
+
+from captioner.gui import kit
+
+WORK = ("live", "files", "editor", "history", "compare", "corpus")
+SET_UP = ("models", "plugins", "settings")
+PAGES = (*WORK, *SET_UP)
+
+
+class RailButton(QPushButton):
+    def __init__(self, name: str, keys: str) -> None:
+        super().__init__(checkable=True)
+        self.title = name.title()
+        self._working = False
+        self.setProperty("role", "rail")
+        self.setIcon(kit.icon(name, "muted", checked="accent"))
+        self.setIconSize(QSize(20, 20))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAccessibleName(self.title)
+        self.setToolTip(f"{self.title} ({keys})")
+
+    def set_working(self, working: bool) -> None:
+        self._working = working
+        self.setAccessibleDescription("At work" if working else "")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._working:
+            centre = QPointF(self.width() - 14, self.height() / 2) if self.text() else QPointF(self.width() - 7, 7)
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(kit.colour("accent"))
+                painter.drawEllipse(centre, 4, 4)
+
+
+class Rail(QFrame):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("rail")
+        self.setAccessibleName("Pages")
+        self.buttons = {name: RailButton(name, f"Ctrl+{number}") for number, name in enumerate(PAGES, 1)}
+        self._name = kit.label("Captioner", "heading")
+        group = QButtonGroup(self)
+        for name, button in self.buttons.items():
+            group.addButton(button)
+            button.clicked.connect(lambda _=False, name=name: self.chosen.emit(name))
+        brand = kit.row(kit.Glyph("captioner", side=30), self._name, None, spacing=9)
+        brand.setContentsMargins(6, 10, 0, 14)
+        work, set_up = ([self.buttons[name] for name in names] for names in (WORK, SET_UP))
+        layout = kit.column(brand, *work, None, *set_up, spacing=2)
+        layout.setContentsMargins(10, 10, 10, 12)
+        self.setLayout(layout)
+        self.set_narrow(False)
+
+    def set_narrow(self, narrow: bool) -> None:
+        """Icons alone leave more of a small window to the page."""
+        self._name.setVisible(not narrow)
+        for button in self.buttons.values():
+            button.setText("" if narrow else f"  {button.title}")
+        self.setFixedWidth(63 if narrow else 76 + 100 * kit.theme().text_percent // 100)

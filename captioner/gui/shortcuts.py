@@ -1,0 +1,25 @@
+"""The sheet that lists the keyboard shortcuts."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableWidgetItem, QWidget
+
+from captioner.gui import kit
+
+
+class ShortcutSheet(kit.Dialog):
+    def __init__(self, parent: QWidget, groups: Mapping[str, Sequence[tuple[QKeySequence, str]]]) -> None:
+        super().__init__(parent, "Keyboard shortcuts")
+        self.table = kit.table(["Action", "Keys", "Where"], "Keyboard shortcuts")
+        for place, shortcuts in reversed(list(groups.items())):
+            for keys, description in shortcuts:
+                self.table.insertRow(row := self.table.rowCount())
+                for column, text in enumerate(
+                    (description, keys.toString(QKeySequence.SequenceFormat.NativeText), place)
+                ):
+                    self.table.setItem(row, column, QTableWidgetItem(text))
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.body.addWidget(self.table)
+        self.add_button("Close", self.accept, primary=True)
+        self.resize(620, min(620, parent.height() - 40))

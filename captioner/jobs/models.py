@@ -1,0 +1,163 @@
+"""Listing, downloading and removing models."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from captioner.domain.errors import CaptionerError, UsageError
+from captioner.domain.events import Download
+from captioner.domain.languages import language_name
+from captioner.extension.registry import KINDS, registry
+from captioner.extension.specs import Checkpoint, ModelCard, Spec
+from captioner.models import catalogue, hub
+
+_NAMED_LANGUAGES = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelEntry:
+    """A model that can be chosen by `name`."""
+
+    name: str
+    kind: str  # "recogniser", "translator", "enricher" or "metric"
+    plugin: str
+    summary: str = ""
+    licence: str = "unknown"
+    size_bytes: int = 0
+    languages: tuple[str, ...] | None = None  # None for any
+    translates_to: tuple[str, ...] = ()
+    rank: int = 0
+    repo: str | None = None
+    folder: Path | None = None  # of the user's own model
+    downloadable: bool = False
+    ready: bool = True
+    partial_bytes: int = 0  # of an unfinished download
+
+    @property
+    def non_commercial(self) -> bool:
+        return Download(self.name, self.size_bytes, self.licence).non_commercial
+
+    @property
+    def language_summary(self) -> str:
+        if self.languages is None:
+            return ""
+        if len(self.languages) > _NAMED_LANGUAGES:
+            return f"{len(self.languages)} languages"
+        return ", ".join(map(language_name, self.languages))
+
+    @property
+    def state(self) -> str:
+        if self.folder:
+            return "own folder"
+        if not self.downloadable:
+            return "no download"
+        return "downloaded" if self.ready else "unfinished" if self.partial_bytes else "not downloaded"
+
+
+def list_models() -> list[ModelEntry]:
+    """Every model with a short name, the defaults first, then the user's own. Never touches the network."""
+    entries = [_entry(word, spec, card) for word, spec, card in _cards()]
+    for folder in catalogue.remembered():
+        try:
+            entries.append(_own_entry(folder))
+        except CaptionerError as error:
+            entries.append(
+                ModelEntry(
+                    name=folder.name, kind="recogniser", plugin="", summary=str(error), folder=folder, ready=False
+                )
+            )
+    return entries
+
+
+def download_model(name: str) -> Path:
+    """Fetch a model by short name or Hugging Face id, carrying on an unfinished download. Returns its folder."""
+    if found := _find(name):
+        checkpoint = catalogue.resolve(KINDS[found[0]], name).checkpoint
+    else:
+        checkpoint = hub.fetch(name, check=_runner)
+    if checkpoint is None:
+        raise UsageError(f"'{name}' has nothing to download. Use it as it is.")
+    return checkpoint.folder
+
+
+def add_model(folder: str | PathLike[str]) -> ModelEntry:
+    """List a checkpoint of one's own among the models. Its files stay where they are."""
+    if not Path(folder).is_dir():
+        raise UsageError(f"There is no folder {folder}. Choose the folder that holds the model's config.json.")
+    entry = _own_entry(Path(folder).resolve())
+    catalogue.remember(Path(folder))
+    return entry
+
+
+def remove_model(name: str | PathLike[str]) -> None:
+    """Delete a downloaded model, finished or not. One's own folder is only taken off the list."""
+    name = str(name)
+    card = found[2] if (found := _find(name)) else None
+    own = [folder for folder in catalogue.remembered() if name == folder.name or Path(name).resolve() == folder]
+    if card and card.own_files:
+        card.own_files.remove()
+    elif card is None and own:
+        catalogue.forget(own[-1])
+    elif (repo := card.repo if card else name) and hub.is_repo(repo) and hub._repo_folder(repo).exists():
+        hub.remove(repo)
+    else:
+        raise UsageError(f"'{name}' is not a downloaded model. See 'captioner models' for those that are.")
+    catalogue.unload_all()
+
+
+def _cards() -> list[tuple[str, Spec[Any], ModelCard]]:
+    return [
+        (word, spec, card)
+        for word, kind in KINDS.items()
+        for spec, card in catalogue.cards(kind)
+        if spec.models or word in ("recogniser", "translator")
+    ]
+
+
+def _find(name: str) -> tuple[str, Spec[Any], ModelCard] | None:
+    wanted = name.lower()
+    return next((each for each in _cards() if wanted in (each[2].name.lower(), (each[2].repo or "").lower())), None)
+
+
+def _entry(kind: str, spec: Spec[Any], card: ModelCard) -> ModelEntry:
+    ready = catalogue.is_downloaded(card)
+    begun = hub._repo_folder(card.repo).glob("snapshots/**/*") if card.repo and not ready else ()
+    sizes = [path.stat().st_size for path in begun if path.is_file()]
+    return ModelEntry(
+        name=card.name,
+        kind=kind,
+        plugin=spec.name,
+        summary=card.summary,
+        licence=card.licence,
+        size_bytes=card.size_mb * 1_000_000,
+        languages=None if card.languages is None else tuple(sorted(card.languages)),
+        translates_to=tuple(sorted(card.translates_to)),
+        rank=card.rank,
+        repo=card.repo,
+        downloadable=bool(card.repo or card.own_files),
+        ready=ready,
+        partial_bytes=sum(sizes),
+    )
+
+
+def _own_entry(folder: Path) -> ModelEntry:
+    checkpoint = hub.fetch(str(folder))
+    kind, spec = _runner(checkpoint)
+    return ModelEntry(
+        name=folder.name,
+        kind=kind,
+        plugin=spec.name,
+        summary=str(folder),
+        size_bytes=sum(path.stat().st_size for path in hub.weight_files(checkpoint.folder)),
+        folder=folder,
+    )
+
+
+def _runner(checkpoint: Checkpoint) -> tuple[str, Spec[Any]]:
+    for word in ("recogniser", "translator"):
+        for spec in registry().specs(KINDS[word]).values():
+            if spec.accepts and spec.accepts(checkpoint):
+                return word, spec
+    model_type = checkpoint.config.get("model_type", "nameless")
+    raise UsageError(f"No plugin runs '{checkpoint.name}' (a {model_type} model). See 'captioner plugins'.")
