@@ -1,0 +1,47 @@
+"""Converts a transformers checkpoint for CTranslate2, once, so that later runs need no torch."""
+
+import hashlib
+import shutil
+import warnings
+from pathlib import Path
+
+import ctranslate2
+
+from captioner.domain.events import Progress, emit
+from captioner.extension import Checkpoint
+from captioner.models.download import check_space
+from captioner.models.hub import weight_files
+from captioner.storage.folders import cache_folder
+from captioner.storage.locks import exclusively
+
+
+def converted(checkpoint: Checkpoint, precision: str) -> Path:
+    weights = [path.stat() for path in weight_files(checkpoint.folder)]
+    family = _digest(checkpoint.folder, precision)
+    version = _digest(ctranslate2.__version__, *((stat.st_size, stat.st_mtime_ns) for stat in weights))
+    folder = cache_folder("translators") / f"{family}-{version}"
+    if folder.is_dir():
+        return folder
+    with exclusively(folder.with_name(family), f"Waiting for {checkpoint.name} to be prepared"):
+        if not folder.is_dir():
+            emit(Progress(f"Preparing {checkpoint.name}"))
+            for outdated in folder.parent.glob(f"{family}-*"):
+                shutil.rmtree(outdated)
+            check_space(folder.parent, sum(stat.st_size for stat in weights) // 2, checkpoint.name)
+            _convert(checkpoint, folder.with_suffix(".part"), precision).rename(folder)
+    return folder
+
+
+def _convert(checkpoint: Checkpoint, draft: Path, precision: str) -> Path:
+    from transformers.utils import logging
+
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    converter = ctranslate2.converters.TransformersConverter(str(checkpoint.folder), trust_remote_code=False)
+    with warnings.catch_warnings(action="ignore"):
+        converter.convert(str(draft), quantization=precision)
+    return draft
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
