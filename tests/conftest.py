@@ -10,6 +10,8 @@ from tests.support.speech import CACHE, silence, speak, write_wav
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("CAPTIONER_CACHE", str(CACHE / "cache"))  # prepared models are shared between tests
+os.environ.setdefault("CAPTIONER_INDICWHISPER_URL", "off")
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
 
 SPOKEN = "The train leaves at noon. Please keep your ticket until the end of the journey."
 

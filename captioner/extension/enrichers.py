@@ -14,6 +14,9 @@ from captioner.extension.specs import Spec
 class Enricher(ABC):
     """One instance serves one recording or live source."""
 
+    def prepare(self, choices: Choices) -> None:  # noqa: B027
+        """Called once, before anything else."""
+
     @abstractmethod
     def enrich(self, segment: Segment, audio: Audio) -> Sequence[Segment]:
         """The segment, changed or split. `audio` runs from its start to its end."""

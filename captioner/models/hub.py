@@ -12,6 +12,7 @@ from captioner.domain.events import Download, Progress, emit
 from captioner.extension.specs import Checkpoint
 from captioner.models.download import check_space, download, explained, partial_file
 from captioner.storage.files import write_atomically
+from captioner.storage.folders import prepared_folder
 
 _REPO = re.compile(r"\w[\w.-]*/\w[\w.-]*")
 _SMALL_FILES = ("*.json", "vocab.txt", "merges.txt", "*.model", "*.spm", "*.jinja")
@@ -110,8 +111,10 @@ def fetch(
 
 
 def remove(repo: str) -> None:
-    """Delete a repository's files, finished or not."""
+    """Delete a repository's files, finished or not, and what was prepared from them."""
     if is_repo(repo) and _repo_folder(repo).exists():
+        for snapshot in _repo_folder(repo).glob("snapshots/*"):
+            shutil.rmtree(prepared_folder(snapshot), ignore_errors=True)
         shutil.rmtree(_repo_folder(repo))
 
 

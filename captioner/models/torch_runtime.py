@@ -4,6 +4,7 @@ import importlib.metadata
 import platform
 import shutil
 import sys
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from captioner.domain.errors import CaptionerError
@@ -47,3 +48,15 @@ def load_model(model_class: Any, checkpoint: Checkpoint, device: str, threads: i
         torch.set_num_threads(threads)
     target = choose_device(device)
     return from_pretrained(model_class, checkpoint, **{"dtype": torch.float32} | arguments).to(target).eval()
+
+
+def on_arrays(function: Callable[..., Sequence[Any]], model: Any) -> Callable[..., Sequence[Any]]:
+    """A function of tensors on the model's device, as a function of numpy arrays."""
+    import torch
+
+    def call(*arrays: Any) -> Sequence[Any]:
+        with torch.inference_mode():
+            results = function(*(torch.tensor(array, device=model.device) for array in arrays))
+            return [result.float().cpu().numpy() for result in results]
+
+    return call

@@ -85,9 +85,9 @@ class Engine:
         return [_placed(result, stretch) for result, stretch in zip(results, stretches, strict=True)]
 
     def _direct_target(self, language: str | None) -> str | None:
-        target = self.choices.translate_to
-        if not target or not pick_system(self.choices, language).direct:
+        if not self.choices.translate_to or not (system := pick_system(self.choices, language)).direct:
             return None
+        target = system.via or self.choices.translate_to
         if target not in self.recogniser(language).translates_to:
             raise UsageError(f"This model cannot translate into {language_name(target)}. Add a --translator.")
         return target

@@ -26,9 +26,6 @@ class Heard:
     spoken: str | None  # differs from the segments' language after direct translation
     recogniser: Recogniser
 
-    def audio_of(self, segment: Segment) -> Audio:
-        return self.stretch.between(segment.start_ms, segment.end_ms).audio
-
 
 def recognise_stream(blocks: Iterable[Audio], engine: Engine, start_ms: int = 0) -> Iterator[Heard]:
     """`blocks` are consecutive, and the first begins at `start_ms`."""

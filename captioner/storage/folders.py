@@ -1,5 +1,6 @@
 """Where Captioner keeps things. CAPTIONER_HOME moves them all; CAPTIONER_CACHE moves the cache alone."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -22,6 +23,11 @@ def cache_folder(*parts: str) -> Path:
     if moved := os.environ.get("CAPTIONER_CACHE"):
         return _private(Path(moved), *parts)
     return _folder("cache", _USUAL.user_cache_path, *parts)
+
+
+def prepared_folder(checkpoint: Path) -> Path:
+    """For what is made from the checkpoint in a folder. It may not exist yet."""
+    return cache_folder("prepared") / hashlib.sha256(bytes(checkpoint.resolve())).hexdigest()[:16]
 
 
 def _folder(kind: str, usual: Path, *parts: str) -> Path:

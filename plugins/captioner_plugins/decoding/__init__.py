@@ -1,0 +1,1 @@
+"""What the built-in recognisers share on either side of their networks."""

@@ -1,0 +1,124 @@
+"""The layers that speech models are made of.
+
+Activations are "frames" of shape [1, channels, 1, time] throughout: OpenVINO then keeps them in the layout that its
+int8 kernels read, with no copies between layers.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import openvino
+import openvino.opset13 as op
+
+from captioner.extension import CaptionerError
+from captioner_plugins.graphs import quantise
+from captioner_plugins.graphs.quantise import Node, per_channel
+from captioner_plugins.graphs.weights import Floats, Weights
+
+_ACTIVATIONS = {
+    "gelu": lambda frames: op.gelu(frames, "erf"),
+    "gelu_new": lambda frames: op.gelu(frames, "tanh"),
+    "relu": op.relu,
+    "silu": op.swish,
+    "swish": op.swish,
+}
+
+
+class Graph:
+    """One network in the making. Until `ranges` are known, it also reports those of its linear layers' inputs."""
+
+    def __init__(self, weights: Weights, ranges: Sequence[Floats] | None) -> None:
+        self.weights = weights
+        self._ranges = ranges
+        self._inputs: list[Node] = []
+        self._probes: list[Node] = []
+
+    def input(self, shape: Sequence[int], kind: Any = np.float32) -> Node:
+        self._inputs.append(op.parameter(shape, kind))
+        return self._inputs[-1]
+
+    def finish(self, outputs: Sequence[Node], sinks: Sequence[Node] = ()) -> Any:
+        """The probes, if any, come joined as one last output."""
+        probes = [] if self._ranges is not None else [op.concat(self._probes, 1)]
+        return openvino.Model([op.result(node) for node in (*outputs, *probes)], list(sinks), self._inputs)
+
+    @property
+    def probe_widths(self) -> list[int]:
+        return [probe.get_output_partial_shape(0)[1].get_length() for probe in self._probes]
+
+    def linear(self, frames: Node, layer: str | tuple[Floats, Floats], scale: float = 1, fixed: bool = False) -> Node:
+        """See `quantise.linear` for `fixed`."""
+        weight, bias = self.weights.layer(layer) if isinstance(layer, str) else layer
+        ranges = None if self._ranges is None else self._ranges[len(self._probes)]
+        mode = os.environ.get("X_FIXED", "1")
+        fixed = {"0": False, "1": fixed, "2": True}[mode]
+        self._probes.append(op.concat([op.reduce_min(frames, [2, 3]), op.reduce_max(frames, [2, 3])], 0))
+        return quantise.linear(frames, weight.reshape(len(weight), -1) * scale, bias * scale, ranges, fixed)
+
+    def norm(self, frames: Node, name: str, epsilon: float = 1e-5, axis: int = 1) -> Node:
+        """Layer norm, or with `axis` 3 a norm of each channel over time."""
+        weight, bias = self.weights.layer(name)
+        centred = op.subtract(frames, op.reduce_mean(frames, [axis], True))
+        variance = op.reduce_mean(op.multiply(centred, centred), [axis], True)
+        scaled = op.multiply(centred, op.power(op.add(variance, np.float32(epsilon)), np.float32(-0.5)))
+        return op.add(op.multiply(scaled, per_channel(weight)), per_channel(bias))
+
+
+def activate(frames: Node, name: str) -> Node:
+    if name not in _ACTIVATIONS:
+        raise CaptionerError(f"The fast path has no '{name}' activation. Add --option runtime=torch.")
+    return _ACTIVATIONS[name](frames)
+
+
+def convolve(frames: Node, weight: Floats, bias: Floats, stride: int = 1, pad: tuple[int, int] = (0, 0)) -> Node:
+    """In floats. A weight of three dimensions runs along time alone; one with few input channels is grouped."""
+    flat = weight.ndim == 3
+    weight = weight[:, :, None] if flat else weight
+    shape = [[1 if flat else stride, stride], *([0 if flat else edge, edge] for edge in pad), [1, 1]]
+    groups = frames.get_output_partial_shape(0)[1].get_length() // weight.shape[1]
+    if groups == 1:
+        return op.add(op.convolution(frames, weight, *shape), per_channel(bias))
+    return op.add(op.group_convolution(frames, weight.reshape(groups, -1, *weight.shape[1:]), *shape), per_channel(bias))
+
+
+def to_frames(rows: Node, width: int) -> Node:
+    """From any shape that ends in `width` channels."""
+    return op.transpose(op.reshape(rows, [1, 1, -1, width], False), [0, 3, 1, 2])
+
+
+def to_rows(frames: Node, shape: Sequence[int] | Node = None) -> Node:
+    """To [time, channels], or to another `shape` with the channels last."""
+    width = frames.get_output_partial_shape(0)[1].get_length()
+    return op.reshape(op.transpose(frames, [0, 2, 3, 1]), [-1, width] if shape is None else shape, False)
+
+
+def split_heads(frames: Node, parts: int, heads: int) -> list[Node]:
+    """Queries, keys and values that lie side by side, each as [1, heads, time, size]."""
+    size = frames.get_output_partial_shape(0)[1].get_length() // parts // heads
+    together = op.transpose(to_rows(frames, [1, -1, parts * heads, size]), [0, 2, 1, 3])
+    return list(op.split(together, 1, parts).outputs()) if parts > 1 else [together]
+
+
+def attend(queries: Node, keys: Node, values: Node, width: int, bias: Node | None = None) -> Node:
+    """From [batch, heads, time, size] to frames."""
+    mixed = op.scaled_dot_product_attention(queries, keys, values, bias)
+    return to_frames(op.transpose(mixed, [0, 2, 1, 3]), width)
+
+
+def length(node: Node, axis: int) -> Node:
+    """As a tensor of one element."""
+    return op.gather(op.shape_of(node), [axis], 0)
+
+
+def cut(node: Node, axis: int, start: int | Node, stop: int | Node = 2**62, step: int = 1) -> Node:
+    start, stop = ([edge] if isinstance(edge, int) else edge for edge in (start, stop))
+    return op.slice(node, start, stop, [step], [axis])
+
+
+def shape(*sizes: int | Node) -> Node:
+    return op.concat([op.constant([size], np.int64) if isinstance(size, int) else size for size in sizes], 0)
+
+
+Config = Mapping[str, Any]
