@@ -12,13 +12,29 @@ from captioner.domain.choices import Choices
 from captioner.domain.events import Notice, Progress, Recognised, emit
 from captioner.domain.sound import SAMPLES_PER_MS, Audio
 from captioner.domain.transcript import Segment, Transcript
+from captioner.extension import TranslatorSpec
 from captioner.jobs.resuming import Step, Tape, Trail
+from captioner.models import catalogue
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.enrichment import Enrichment, sound_of
 from captioner.pipeline.priority import give_way
 from captioner.pipeline.recognition import recognise_stream
 
 _READ_AHEAD_MS = 240_000  # reading further than this beyond the last words means that nobody speaks
+
+
+def prepare(choices: Choices) -> Engine:
+    """Refuses a wrong model, translator or option before any work, and even where nobody speaks."""
+    engine = Engine(choices)
+    if choices.model:
+        engine.recogniser(choices.language)
+    if choices.translator:
+        catalogue.resolve(TranslatorSpec, choices.translator)
+    if choices.translate_to:
+        from captioner.pipeline.translation import Translation
+
+        Translation(choices).warm_up()
+    return engine
 
 
 class Recording:
@@ -34,9 +50,7 @@ class Recording:
     def transcribe(self) -> Transcript:
         """The trail stays, for the caller to remove once the result is safe."""
         give_way()
-        engine, enrichment = Engine(self._choices), Enrichment(self._choices)
-        if self._choices.model:  # a wrong name is an error even where nobody speaks
-            engine.recogniser(self._choices.language)
+        engine, enrichment = prepare(self._choices), Enrichment(self._choices)
         self._choose_track()
         segments: list[Segment] = []
         spoken: Counter[str] = Counter()
@@ -52,6 +66,10 @@ class Recording:
         emit(Progress(self._task, duration_ms, duration_ms))
         if not segments:
             emit(Notice(f"No speech was found in {self.info.path.name}."))
+        elif self._choices.translate_to:
+            from captioner.pipeline.translation import translate_segments
+
+            segments = translate_segments(segments, self._choices)
         language = max(spoken, key=spoken.__getitem__, default=self._choices.language)
         return Transcript(tuple(segments), language, self._choices.translate_to, duration_ms, self.info.frame_rate)
 

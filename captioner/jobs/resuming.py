@@ -48,14 +48,16 @@ class Trail:
                 steps.append(Step(**record | {"segments": tuple(map(segment_from, record["segments"]))}))
         return steps
 
-    def note_written(self, request: str, outputs: Sequence[Path]) -> None:
-        self._journal.append({"request": request, "written": [str(path.absolute()) for path in outputs]})
+    def note_written(self, request: str, outputs: Sequence[Path], document: Path | None) -> None:
+        written = [str(path.absolute()) for path in outputs]
+        self._journal.append({"request": request, "written": written, "document": document and str(document)})
 
-    def written(self, request: str) -> tuple[Path, ...]:
-        """The outputs of this very request, if a run wrote them before it was interrupted and they are still there."""
-        found = [record["written"] for record in self._journal.read() if record.get("request") == request]
-        outputs = tuple(map(Path, found[-1])) if found else ()
-        return outputs if all(path.exists() for path in outputs) else ()
+    def written(self, request: str) -> tuple[tuple[Path, ...], Path | None] | None:
+        """The outputs and the document that were noted for `request`, if the outputs are still there."""
+        for record in reversed(self._journal.read()):
+            if record.get("request") == request and all(Path(path).exists() for path in record["written"]):
+                return tuple(map(Path, record["written"])), record["document"] and Path(record["document"])
+        return None
 
     def remove(self) -> None:
         self._journal.remove()
