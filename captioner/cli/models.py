@@ -9,7 +9,7 @@ import typer
 
 from captioner.cli.terminal import complain, printable
 from captioner.domain.events import format_size
-from captioner.jobs.models import ModelEntry, add_model, download_model, list_models, remove_model
+from captioner.jobs.models import ModelEntry, add_model, download_model, list_models, quick_start_model, remove_model
 
 command = typer.Typer(help="List, download and remove models.", invoke_without_command=True)
 
@@ -34,6 +34,9 @@ def _list(as_json: AsJson = False) -> None:
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     for cells in rows:
         print(printable("  ".join(map(str.ljust, cells, widths)).rstrip()))
+    if small := quick_start_model(entries):
+        size = format_size(small.size_bytes)
+        complain(f"The default model is downloaded on first use. For a quick start, use --model {small.name} ({size}).")
 
 
 @command.command("download")

@@ -19,12 +19,13 @@ if TYPE_CHECKING:
 def open_window(files: Sequence[Path] = ()) -> int:
     """Show the window until the user quits. Returns the exit status."""
     _require_display()
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QLoggingCategory, QTimer
     from PySide6.QtWidgets import QApplication
 
     from captioner.gui import kit
     from captioner.gui.shell import Shell
 
+    QLoggingCategory.setFilterRules("qt.text.font.db=false\nqt.multimedia.*=false")  # chatter about fallbacks
     application = QApplication(["captioner"])
     application.setApplicationName("Captioner")
     application.setDesktopFileName("captioner")

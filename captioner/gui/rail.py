@@ -61,6 +61,11 @@ class Rail(QFrame):
         self.setLayout(layout)
         self.set_narrow(False)
 
+    def show_current(self, name: str) -> None:
+        self.buttons[name].setChecked(True)
+        if any(button.hasFocus() for button in self.buttons.values()):
+            self.buttons[name].setFocus()
+
     def set_narrow(self, narrow: bool) -> None:
         """Icons alone leave more of a small window to the page."""
         self._name.setVisible(not narrow)

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QMainWindow, QScrollArea, QStackedWidget
 
 from captioner.domain.errors import explain
 from captioner.gui import kit
+from captioner.gui.kit.focus import order_tabs
 from captioner.gui.rail import PAGES, Rail
 from captioner.gui.shortcuts import ShortcutSheet
 from captioner.worker import lanes
@@ -54,10 +55,12 @@ class Shell(QMainWindow):
         self.rail.chosen.connect(self.go)
         self._frames: dict[str, QScrollArea] = {}
         self._stack = QStackedWidget()
+        self._stack.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # where the focus rests until the user wants it
         self._quitting = self._ended = False
         self._rail_frame = kit.scrolled(self.rail)
         self._rail_frame.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setCentralWidget(kit.boxed(kit.row(self._rail_frame, self._stack, spacing=0)))
+        self._stack.setFocus()
         self._drop_hint = kit.label()
         self._drop_hint.setObjectName("drop")
         self._drop_hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -84,8 +87,10 @@ class Shell(QMainWindow):
             before, self.current = self.pages.get(self.current), name
             if before:
                 before.left()
+            if self.focusWidget() not in self.rail.buttons.values():
+                self._stack.setFocus()
             self._stack.setCurrentWidget(self._frames[name])
-            self.rail.buttons[name].setChecked(True)
+            self.rail.show_current(name)
             self.setWindowTitle(f"{name.title()} – Captioner")
             page.visited()
         return page
@@ -142,6 +147,10 @@ class Shell(QMainWindow):
                 return
         self.shut_down()
         event.accept()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        order_tabs(self.centralWidget())
+        return super().focusNextPrevChild(next)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_rail()

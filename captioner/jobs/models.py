@@ -1,5 +1,6 @@
 """Listing, downloading and removing models."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from captioner.extension.specs import Checkpoint, ModelCard, Spec
 from captioner.models import catalogue, hub
 
 _NAMED_LANGUAGES = 3
+_QUICK_START_BYTES = 400_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +35,9 @@ class ModelEntry:
     downloadable: bool = False
     ready: bool = True
     partial_bytes: int = 0  # of an unfinished download
+
+    def takes(self, language: str | None) -> bool:
+        return language is None or self.languages is None or language in self.languages
 
     @property
     def non_commercial(self) -> bool:
@@ -68,6 +73,29 @@ def list_models() -> list[ModelEntry]:
                 )
             )
     return entries
+
+
+def default_model(entries: Sequence[ModelEntry]) -> ModelEntry | None:
+    """The recogniser that most recordings get."""
+    general = (entry for entry in entries if entry.kind == "recogniser" and entry.rank > 0 and entry.takes("en"))
+    return max(general, key=lambda entry: entry.rank, default=None)
+
+
+def quick_start_model(entries: Sequence[ModelEntry]) -> ModelEntry | None:
+    """While the default is not downloaded, the best small model that can stand in for it."""
+    default = default_model(entries)
+    if default is None or default.ready:
+        return None
+    small = [
+        entry
+        for entry in entries
+        if entry.kind == "recogniser"
+        and entry.downloadable
+        and not entry.non_commercial
+        and 0 < entry.size_bytes <= min(_QUICK_START_BYTES, default.size_bytes / 2)
+        and all(map(entry.takes, default.languages or ()))
+    ]
+    return max(small, key=lambda entry: entry.size_bytes, default=None)
 
 
 def download_model(name: str) -> Path:

@@ -4,10 +4,10 @@ from typing import Literal
 
 from captioner.worker.process import CANCEL_GRACE_S, Worker
 
-Lane = Literal["models", "quick", "live", "training"]
+Lane = Literal["models", "quick", "live", "training", "downloads"]
 
 # How many idle workers stay. Training's memory is given back at once.
-_KEPT: dict[Lane, int] = {"models": 1, "quick": 2, "live": 1, "training": 0}
+_KEPT: dict[Lane, int] = {"models": 1, "quick": 2, "live": 1, "training": 0, "downloads": 0}
 
 _workers: dict[Lane, list[Worker]] = {lane: [] for lane in _KEPT}
 

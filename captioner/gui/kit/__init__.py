@@ -34,6 +34,7 @@ from captioner.gui.kit.dialogs import (
 from captioner.gui.kit.feedback import Banner, announce
 from captioner.gui.kit.icons import Glyph, app_icon, icon
 from captioner.gui.kit.inventory import catalogue
+from captioner.gui.kit.job_runner import JobRunner
 from captioner.gui.kit.layouts import (
     Card,
     Disclosure,
@@ -53,7 +54,7 @@ from captioner.gui.kit.paths import PathPicker, dropped_paths, sample_copy
 from captioner.gui.kit.player import ClipPlayer
 from captioner.gui.kit.preferences import Preferences, machine_choices
 from captioner.gui.kit.progress import JobBar, time_left
-from captioner.gui.kit.running import JobRunner, in_background
+from captioner.gui.kit.running import in_background
 from captioner.gui.kit.theming import colour, series_colour, theme
 from captioner.worker.messages import Remote
 

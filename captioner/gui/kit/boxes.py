@@ -6,20 +6,18 @@ from PySide6.QtWidgets import QComboBox, QLineEdit
 from captioner.domain.events import format_size
 from captioner.domain.languages import NAMES
 from captioner.gui.kit import dialogs
-from captioner.gui.kit.controls import button, named, plain_tip, select, style_combo
+from captioner.gui.kit.controls import Combo, button, named, plain_tip, select
 from captioner.gui.kit.inventory import catalogue
 from captioner.gui.kit.layouts import row
 
 _OTHER = 0  # no model's name is a number
 
 
-class _Box(QComboBox):
+class _Box(Combo):
     changed = Signal()
 
-    def __init__(self, name: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        style_combo(self)
-        self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(9)
 
@@ -32,7 +30,7 @@ class LanguageBox(_Box):
     """`blank` is what None is called; without it, a language must be chosen."""
 
     def __init__(self, blank: str | None = "Detect") -> None:
-        super().__init__("")
+        super().__init__()
         if blank:
             self.addItem(blank, None)
         for code, name in sorted(NAMES.items(), key=lambda pair: pair[1]):
@@ -51,7 +49,7 @@ class ModelBox(_Box):
     """The catalogue's models of one kind, or any other by its Hugging Face id or folder."""
 
     def __init__(self, kind: str = "recogniser", blank: str | None = "Automatic") -> None:
-        super().__init__("")
+        super().__init__()
         self._kind, self._blank = kind, blank
         self._value: str | None = None
         self._fill()

@@ -8,10 +8,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 
 from captioner.domain.errors import explain
-from captioner.gui.kit import dialogs
+from captioner.gui.kit import dialogs, quick_start
 from captioner.gui.kit.boxes import LanguageBox, ModelBox
 from captioner.gui.kit.controls import button, combo, select
 from captioner.gui.kit.feedback import Banner
+from captioner.gui.kit.inventory import catalogue
 from captioner.gui.kit.layouts import Form, field, row
 from captioner.gui.kit.options import plugin_options
 from captioner.gui.kit.preferences import Preferences, machine_choices
@@ -48,12 +49,15 @@ class ChoicesForm(QWidget):
             place = (0, len(shown)) if len(shown) <= columns else divmod(len(shown), columns)
             grid.addWidget(self.more_button, *place, Qt.AlignmentFlag.AlignBottom)
         self._set(Preferences.load().forms.get(remember, {}) if remember else {})
+        catalogue().changed.connect(self._name_stand_in)
 
     def values(self) -> dict[str, Any]:
         """The keywords of a job."""
         values = self._own_values() | machine_choices()
         if "translate_to" in self._fields and not values["translate_to"]:
             values.pop("translator", None)
+        if "model" in values and not values["model"]:
+            values["model"] = quick_start.stand_in(values)
         return values | {"options": plugin_options("recogniser", "translator", "enricher")}
 
     def set_values(self, **values: Any) -> None:
@@ -74,10 +78,16 @@ class ChoicesForm(QWidget):
         self._setting = False
         count = sum(bool(self._rest[name]) for name in ("translator", "vocabulary", "speakers"))
         self.more_button.setText(f"More ({count})…" if count else "More…")
+        self._name_stand_in()
+
+    def _name_stand_in(self) -> None:
+        name = quick_start.stand_in(self._own_values())
+        self.model.setItemText(0, f"Automatic ({name} for now)" if name else "Automatic")
 
     def _on_change(self) -> None:
         if self._setting:
             return
+        self._name_stand_in()
         if self._remember:
             with suppress(OSError):  # a full disk must not stand in the way of the job
                 Preferences.change(forms=Preferences.load().forms | {self._remember: self._own_values()})

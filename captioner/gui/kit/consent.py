@@ -5,13 +5,18 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QDialog, QWidget
 
 from captioner.domain.events import Download, format_size
-from captioner.gui.kit.controls import label
+from captioner.gui.kit.controls import Action, label
 from captioner.gui.kit.dialogs import Dialog
 from captioner.gui.kit.feedback import Banner
 from captioner.gui.kit.layouts import Card, row
 
+_INSTEAD = 2
 
-def ask(parent: QWidget | None, download: Download, answer: Callable[[bool], None]) -> QDialog | None:
+
+def ask(
+    parent: QWidget | None, download: Download, answer: Callable[[bool], None], instead: Action | None = None
+) -> QDialog | None:
+    """`instead` is a third choice, which takes the place of an answer."""
     dialog = Dialog(parent, "Download this model?", "It is downloaded once. After that it works without a network.")
     dialog.setAccessibleDescription(str(download))
     facts = Card(download.name)
@@ -22,7 +27,11 @@ def ask(parent: QWidget | None, download: Download, answer: Callable[[bool], Non
         dialog.body.addWidget(warning := Banner(closable=False))
         warning.say("For non-commercial use only. Its licence does not allow paid work.", "warning")
     dialog.add_button("Not now", dialog.reject)
+    if instead:
+        dialog.add_button(instead[0], lambda: dialog.done(_INSTEAD))
     dialog.add_button("Download", dialog.accept, primary=True).setFocus()
-    dialog.finished.connect(lambda result: answer(result == QDialog.DialogCode.Accepted))
+    dialog.finished.connect(
+        lambda result: instead[1]() if instead and result == _INSTEAD else answer(result == QDialog.DialogCode.Accepted)
+    )
     dialog.present()
     return dialog

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -133,10 +133,18 @@ def set_icon(widget: QAbstractButton, name: str) -> None:
     widget.setIconSize(QSize(20, 18) if widget.text() else QSize(20, 20))
 
 
+class Combo(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        style_combo(self)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a page must not change a choice
+
+
 def combo(items: Mapping[str, object], current: object = None) -> QComboBox:
     """`items` maps what is shown to what `currentData()` gives."""
-    box = QComboBox()
-    style_combo(box)
+    box = Combo()
     for text, data in items.items():
         box.addItem(text, data)
     select(box, current)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
 
 from captioner.gui.kit.controls import button, label
+from captioner.gui.kit.focus import order_tabs
 from captioner.gui.kit.layouts import column, row
 from captioner.gui.kit.preferences import Preferences
 
@@ -40,6 +41,10 @@ class Dialog(QDialog):
         widget.setAutoDefault(True)
         widget.setDefault(primary)
         return widget
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(next)
 
     def present(self) -> None:
         """Show it without waiting for the answer."""

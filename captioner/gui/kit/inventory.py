@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from captioner.gui.kit.running import JobRunner
+from captioner.gui.kit.running import Runner
 
 if TYPE_CHECKING:
     from captioner.jobs.models import ModelEntry
@@ -23,7 +23,7 @@ class Catalogue(QObject):
         self.plugins: list[PluginEntry] = []
         self.loaded = False
         self.error: str | None = None
-        self._runner = JobRunner(self, "quick")
+        self._runner = Runner(self, "quick")
         self._runner.finished.connect(self._take)
         self._runner.failed.connect(self._fail)
         self._soon = QTimer(self, singleShot=True, interval=0)

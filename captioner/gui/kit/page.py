@@ -13,9 +13,9 @@ from captioner.domain.errors import explain
 from captioner.domain.events import Event, Notice, listening
 from captioner.gui.kit.controls import Action, ElidedLabel, Kind
 from captioner.gui.kit.feedback import Banner
+from captioner.gui.kit.job_runner import JobRunner
 from captioner.gui.kit.layouts import column, row
 from captioner.gui.kit.progress import JobBar
-from captioner.gui.kit.running import JobRunner
 from captioner.worker.lanes import Lane
 
 _NOTICES_SHOWN = 4

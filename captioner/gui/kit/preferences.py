@@ -17,6 +17,7 @@ class Preferences(Settings):
     threads: PositiveInt | None = None
     plugin_options: dict[str, dict[str, dict[str, Any]]] = {}  # noqa: RUF012 (by kind, plugin and option)
     forms: dict[str, dict[str, Any]] = {}  # noqa: RUF012
+    quick_start: str | None = None  # the small model that stands in until the default is downloaded
     geometry: str = ""
     folder: str = ""
 

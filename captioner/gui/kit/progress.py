@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 from captioner.domain.events import Event, Progress
 from captioner.gui.kit.controls import ElidedLabel, button, label, named
 from captioner.gui.kit.layouts import column, row
-from captioner.gui.kit.running import JobRunner
+from captioner.gui.kit.running import Runner
 
 _STEPS = 1000
 _ESTIMATE_AFTER_S = 3
@@ -23,7 +23,7 @@ def time_left(seconds: float) -> str:
 class JobBar(QFrame):
     """Shows itself while its runner is busy."""
 
-    def __init__(self, runner: JobRunner) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__()
         self.setObjectName("card")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)

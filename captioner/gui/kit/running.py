@@ -7,11 +7,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QDialog, QWidget
 
 from captioner.domain.errors import explain
-from captioner.domain.events import Download, Event
-from captioner.gui.kit import consent
+from captioner.domain.events import Event
 from captioner.worker import lanes
 from captioner.worker.messages import Call, Consent, Ending, Failed, Finished, Job, Run, Stopped
 from captioner.worker.process import Reply, Worker
@@ -19,7 +17,7 @@ from captioner.worker.process import Reply, Worker
 Result = TypeVar("Result")
 
 
-class JobRunner(QObject):
+class Runner(QObject):
     """One job at a time, in a worker. Each ends with one of `finished`, `failed` and `cancelled`."""
 
     heard = Signal(object)
@@ -33,10 +31,8 @@ class JobRunner(QObject):
     def __init__(self, parent: QObject | None = None, lane: lanes.Lane = "models") -> None:
         super().__init__(parent)
         self.lane = lane
-        self.ask_before_download = True
         self._current: tuple[Worker, Reply] | None = None
         self._number = 0
-        self._question: QDialog | None = None
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -56,7 +52,6 @@ class JobRunner(QObject):
         if self._current:
             self._current[0].cancel(self._current[1])
         self._number += 1
-        self._withdraw_question()
         worker, reply = lanes.idle_worker(self.lane), partial(self._post, self._number)
         worker.run(Run(job, args, kwargs), reply)
         self._current = worker, reply
@@ -65,14 +60,16 @@ class JobRunner(QObject):
 
     def send(self, method: str, *args: object) -> None:
         """Call a method of the job's `Remote` argument."""
-        if self._current:
-            self._current[0].send(Call(method, args))
+        self._order(Call(method, args))
 
     def cancel(self) -> None:
         if self._current:
             self._current[0].cancel(self._current[1])
-            self._withdraw_question()
             self.cancelling.emit()
+
+    def _order(self, order: Call | Consent) -> None:
+        if self._current:
+            self._current[0].send(order)
 
     def _post(self, number: int, message: Event | Ending) -> None:
         with suppress(RuntimeError):  # the runner has been deleted
@@ -81,8 +78,6 @@ class JobRunner(QObject):
     def _deliver(self, numbered: tuple[int, Event | Ending]) -> None:
         number, message = numbered
         if number == self._number and isinstance(message, Event):
-            if isinstance(message, Download):
-                self._ask(message)
             self.heard.emit(message)
         elif number == self._number:
             self._end(message)
@@ -91,7 +86,6 @@ class JobRunner(QObject):
 
     def _end(self, ending: Event | Ending) -> None:
         self._current = None
-        self._withdraw_question()
         self.busy_changed.emit(False)
         match ending:
             case Finished(result):
@@ -100,23 +94,6 @@ class JobRunner(QObject):
                 self.failed.emit(text)
             case Stopped():
                 self.cancelled.emit()
-
-    def _ask(self, download: Download) -> None:
-        number, parent = self._number, self.parent()
-
-        def answer(given: bool) -> None:
-            self._question = None
-            if self._current and number == self._number:
-                self._current[0].send(Consent(given))
-
-        if self.ask_before_download:
-            self._question = consent.ask(parent if isinstance(parent, QWidget) else None, download, answer)
-        else:
-            answer(True)
-
-    def _withdraw_question(self) -> None:
-        if self._question:
-            self._question.reject()
 
 
 class _Errand(QObject):
