@@ -1,6 +1,6 @@
 """A clip with its texts, and what a person has said about it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,6 +12,9 @@ RATINGS = {
     1: "Needs retranslating",
 }
 ACCEPTABLE = 3
+BY_MODEL, BY_PERSON = "model-labelled", "person-verified"
+PARTS = ("train", "dev", "test")
+UNUSED = "unused"  # in no part: found faulty, or a draft by a speaker who is held out
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,9 @@ class Clip:
     verified: bool = True
     rejected: bool = False
     corrected: bool = False  # a person has changed the draft
-    labels: str = ""  # "model-labelled" or "person-verified"; empty if the manifest does not say
+    draft_transcript: str = ""  # the texts before that change
+    draft_translation: str = ""
+    labels: str = ""  # BY_MODEL or BY_PERSON; empty if the manifest does not say
     flags: str = ""  # reasons to listen closely, separated by commas
     duration_ms: int | None = None
     split: str = ""
@@ -40,5 +45,23 @@ class Clip:
         return self.translation if translated else self.transcript
 
     @property
+    def voice(self) -> str:
+        """What clips of one speaker share. A clip that names no speaker stands alone."""
+        return self.speaker.casefold() or f"\0{self.audio}"
+
+    @property
     def needs_correction(self) -> bool:
         return self.rating is not None and self.rating < ACCEPTABLE and not (self.verified or self.rejected)
+
+    @property
+    def counts_as_verified(self) -> bool:
+        return self.verified and not self.rejected
+
+    @property
+    def usable(self) -> bool:
+        """Whether it may be trained on: nobody has found fault with it."""
+        return not (self.rejected or self.needs_correction)
+
+
+def total_ms(clips: Iterable[Clip]) -> int:
+    return sum(clip.duration_ms or 0 for clip in clips)

@@ -1,8 +1,9 @@
 """Reading and writing manifests."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,16 +12,18 @@ from captioner.corpus.clips import RATINGS, Clip
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.languages import language_code
 from captioner.storage.journal import Journal
+from captioner.storage.locks import exclusively
 from captioner.storage.tables import Cell, column_key, parse_number, read_table, write_table
 
 COLUMNS = (
     *("id", "audio", "language", "transcript", "translation", "speaker", "dialect", "rating", "verified"),
-    *("rejected", "corrected", "labels", "flags", "duration", "split"),
+    *("rejected", "corrected", "labels", "flags", "duration", "split", "draft_transcript", "draft_translation"),
 )
 SUFFIXES = (".tsv", ".csv", ".jsonl")
 _SHOWN_PROBLEMS = 20
 _YES = {"true", "yes", "y", "t", "1", "1.0", "x", "✓", "wahr", "vrai", "verdadero"}
 _NO = {"false", "no", "n", "f", "0", "0.0", "", "falsch", "faux", "falso"}
+_OTHER_NAMES = dict.fromkeys(("valid", "validation", "val", "development"), "dev") | {"training": "train"}
 
 Problem = tuple[int, str]  # a row's line and what is wrong with it
 
@@ -41,7 +44,7 @@ class Manifest:
 
 
 def read_manifest(path: str | Path, *, audio: bool = False, text: str | None = None) -> Manifest:
-    """With its unsaved reviews applied. Bad rows are reported together.
+    """With its latest reviews applied. Bad rows are reported together.
 
     `audio` requires the files of the kept clips to exist; `text` names a column that they must fill.
     """
@@ -55,6 +58,9 @@ def inspect_manifest(
 ) -> tuple[Manifest, list[Problem]]:
     """As `read_manifest`, for callers that add problems of their own before they `report`."""
     path = manifest_path(path)
+    reviews: dict[str, dict[str, Any]] = {}
+    for record in reviews_of(path).read():  # before the table, which may take them in meanwhile
+        reviews.setdefault(record.pop("id"), {}).update(record)
     table = read_table(path, COLUMNS)
     keys = [column_key(column) for column in table.columns]
     for needed in ("audio", text):
@@ -64,7 +70,6 @@ def inspect_manifest(
         raise BadManifest(f"{path} has a header but no clips. Add a row for each clip.")
     known = [(index, key, _PARSERS.get(key)) for index, key in enumerate(keys) if key in COLUMNS]
     others = [(index, table.columns[index]) for index, key in enumerate(keys) if key not in COLUMNS]
-    reviews = {record.pop("id"): record for record in reviews_of(path).read()}
     folder = path.resolve().parent
     clips, problems = [], []
     first_lines: dict[str, int] = {}
@@ -80,8 +85,7 @@ def inspect_manifest(
         fields["id"] = fields.get("id") or fields["audio"]
         fields["audio"] = folder / fields["audio"].replace("\\", "/")
         fields["duration_ms"] = fields.pop("duration", None)
-        clip = Clip(**fields)
-        clips.append(replace(clip, **reviews[clip.id]) if clip.id in reviews else clip)
+        clips.append(clip := Clip(**fields | reviews.get(fields["id"], {})))
         if (first := first_lines.setdefault(clip.id, line)) != line:
             problems.append((line, f"the id '{clip.id}' is already used in row {first}"))
     manifest = Manifest(path, clips, tuple(key for _, key, _ in known))
@@ -111,6 +115,19 @@ def manifest_path(path: str | Path) -> Path:
 def reviews_of(path: Path) -> Journal:
     """The reviews that have not yet been written into the manifest."""
     return Journal(path.with_name(f"{path.name}.reviews"))
+
+
+@contextmanager
+def changing(path: Path) -> Iterator[None]:
+    """Held while a manifest is read and written again, and while a review is added."""
+    with exclusively(path, f"Waiting for another change to {path.name}"):
+        yield
+
+
+def rewrite(manifest: Manifest, clips: Sequence[Clip]) -> None:
+    """`clips` replace those of a manifest that was read within the same `changing`, and so hold its reviews."""
+    write_manifest(manifest.path, clips, manifest.columns)
+    reviews_of(manifest.path).remove()
 
 
 def write_manifest(path: Path, clips: Sequence[Clip], columns: Iterable[str] = ()) -> None:
@@ -165,6 +182,10 @@ def _rating(cell: str) -> int | None:
     return None if number is None else int(number)
 
 
+def _part(cell: str) -> str:
+    return _OTHER_NAMES.get(cell.casefold(), cell.casefold())
+
+
 def _duration(cell: str) -> int | None:
     """Anything but a plausible number of seconds is measured again."""
     seconds = parse_number(cell) if cell else None
@@ -175,6 +196,6 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "language": _language,
     "rating": _rating,
     "duration": _duration,
-    "split": str.casefold,
+    "split": _part,
     **dict.fromkeys(("verified", "rejected", "corrected"), _yes_or_no),
 }

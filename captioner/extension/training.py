@@ -8,13 +8,15 @@ from typing import Any
 
 from captioner.domain.sound import Audio
 
+IGNORED = -100  # in `labels`, a place that the loss leaves out
+
 
 @dataclass(frozen=True, slots=True)
 class Label:
     """What the model should write for a clip."""
 
     text: str
-    language: str  # the spoken one
+    language: str  # the spoken one; empty if it is not known
     translate_to: str | None = None  # the language of `text`, if it is a translation
 
 
@@ -58,8 +60,8 @@ class Trainee(ABC):
         return [[example] for example in examples]
 
     @abstractmethod
-    def inputs(self, group: Sequence[Example]) -> dict[str, Any]:
-        """Tensors for `model(**inputs).loss`, a mean over the `labels` that are not -100."""
+    def inputs(self, group: Sequence[Example], augment: bool) -> dict[str, Any]:
+        """Tensors for `model(**inputs).loss`, a mean over the `labels` not IGNORED. `augment` allows masking."""
 
     @abstractmethod
     def predict(self, examples: Sequence[Example]) -> Sequence[str]:

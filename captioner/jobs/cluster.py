@@ -108,17 +108,16 @@ def _on_cluster(function: Callable[[Item], Result], items: list[Item], address: 
 
 
 def _wait(client: Any, future: Any, done: int, total: int) -> Any:
-    from distributed import wait
-
-    while not future.done():
+    while True:
         try:
-            wait(future, timeout=_POLL_S)
+            return future.result(timeout=_POLL_S)
         except TimeoutError:
+            if future.done():  # it has just finished, or the function itself timed out
+                return future.result()
             if client.status == "running" and not _count_workers(client):
                 emit(Progress("Waiting for a worker to join the cluster"))
             else:
                 emit(Progress("Working on the cluster", done, total))
-    return future.result()
 
 
 def _count_workers(client: Any) -> int:

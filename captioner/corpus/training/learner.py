@@ -1,0 +1,137 @@
+"""A model with its optimiser: one step, one evaluation. Several processes each take a share of the clips."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import soxr
+import torch
+from accelerate.utils import gather_object, set_seed
+
+from captioner.audio.media import load_audio
+from captioner.corpus.clips import Clip
+from captioner.corpus.training.recipe import Recipe, Take
+from captioner.domain.events import Progress, emit
+from captioner.domain.sound import SAMPLE_RATE, SAMPLES_PER_MS
+from captioner.extension.training import IGNORED, Example, Label, Trainee
+
+_LORA_RANK = 16
+_PREDICTED_AT_ONCE = 8
+
+
+class Learner:
+    def __init__(
+        self,
+        trainee: Trainee,
+        recipe: Recipe,
+        label_of: Callable[[Clip], Label],
+        clips: Sequence[Clip],
+        accelerator: Any,
+    ) -> None:
+        """`clips` are all that it will learn."""
+        self._trainee, self._recipe, self._label_of, self._accelerator = trainee, recipe, label_of, accelerator
+        set_seed(recipe.seed % 2**32)
+        trainee.load([label_of(clip) for clip in clips])
+        self._adapted = _with_lora(trainee) if recipe.lora else None
+        self._model = trainee.model.to(accelerator.device)
+        self.weights = {name: weights for name, weights in self._model.named_parameters() if weights.requires_grad}
+        self.optimiser = torch.optim.AdamW(self.weights.values(), betas=(0.9, 0.98), weight_decay=0, fused=True)
+        self._bfloat16 = _has_bfloat16(accelerator.device)
+
+    def step(self, step: int, batch: Sequence[Take]) -> float:
+        """Returns the loss for each token. If that is not finite, nothing is learnt."""
+        set_seed((self._recipe.seed * 1_000_003 + step * 4_099 + self._accelerator.process_index) % 2**32)
+        self._model.train()
+        loss, tokens = self._summed(self._losses(list(map(self._example, self._own(batch))), learn=True))
+        for weights in self.weights.values():
+            gradient = torch.zeros_like(weights) if weights.grad is None else weights.grad
+            if self._accelerator.num_processes > 1:
+                gradient = self._accelerator.reduce(gradient, "sum")
+            weights.grad = gradient.div_(tokens)
+        norm = torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
+        if torch.isfinite(norm):
+            self.optimiser.param_groups[0]["lr"] = self._recipe.rate_at(step)
+            self.optimiser.step()
+        self.optimiser.zero_grad()
+        return loss / tokens
+
+    def evaluate(self, clips: Sequence[Clip]) -> tuple[float, list[str]]:
+        """The loss for each token, and what the model writes for each clip."""
+        self._model.eval()
+        own = self._own(sorted(enumerate(clips), key=lambda pair: (pair[1].language or "", pair[1].duration_ms)))
+        losses: list[tuple[float, int]] = []
+        texts: list[tuple[int, str]] = []
+        for _, same_language in groupby(own, key=lambda pair: pair[1].language):
+            run = list(same_language)
+            for at in range(0, len(run), _PREDICTED_AT_ONCE):
+                emit(Progress("Scoring the dev set", len(texts), len(own)))
+                indices, chunk = zip(*run[at : at + _PREDICTED_AT_ONCE], strict=True)
+                examples = [self._example(Take(clip, 1)) for clip in chunk]
+                with torch.no_grad():
+                    losses += self._losses(examples, learn=False)
+                    with self._autocast():
+                        texts += zip(indices, self._trainee.predict(examples), strict=True)
+        loss, tokens = self._summed(losses)
+        return loss / tokens, [text for _, text in sorted(gather_object(texts))]
+
+    def set_weights(self, saved: dict[str, Any]) -> None:
+        with torch.no_grad():
+            for name, weights in self.weights.items():
+                weights.copy_(saved[name])
+
+    def save(self, folder: Path) -> None:
+        """As an ordinary checkpoint. This ends the training."""
+        if self._adapted:
+            self._trainee.model = self._adapted.merge_and_unload()
+        self._trainee.save(folder)
+
+    def _own(self, items: Sequence[Any]) -> Sequence[Any]:
+        return items[self._accelerator.process_index :: self._accelerator.num_processes]
+
+    def _example(self, take: Take) -> Example:
+        audio = load_audio(take.clip.audio)
+        if take.speed != 1:
+            audio = soxr.resample(audio, SAMPLE_RATE * take.speed, SAMPLE_RATE)
+        return Example(audio[: self._recipe.max_ms * SAMPLES_PER_MS], self._label_of(take.clip))
+
+    def _losses(self, examples: Sequence[Example], learn: bool) -> list[tuple[float, int]]:
+        """Each pass's summed loss and its tokens."""
+        losses = []
+        for group in self._trainee.group(examples):
+            inputs = self._trainee.inputs(group, augment=learn and self._recipe.augment)
+            tokens = int((inputs["labels"] != IGNORED).sum())
+            placed = {
+                name: each.to(self._model.device) if torch.is_tensor(each) else each for name, each in inputs.items()
+            }
+            with self._autocast():
+                loss = self._model(**placed).loss * tokens
+            if learn:
+                self._accelerator.backward(loss)
+            losses.append((loss.item(), tokens))
+        return losses
+
+    def _summed(self, losses: list[tuple[float, int]]) -> tuple[float, int]:
+        everyones = gather_object(losses)
+        return sum(loss for loss, _ in everyones), sum(tokens for _, tokens in everyones)
+
+    def _autocast(self) -> Any:
+        return torch.autocast(self._accelerator.device.type, torch.bfloat16, enabled=self._bfloat16)
+
+
+def _with_lora(trainee: Trainee) -> Any:
+    """Changes the model in place. What is returned can merge the adapters into it."""
+    from peft import LoraConfig, get_peft_model
+
+    config = LoraConfig(r=_LORA_RANK, lora_alpha=2 * _LORA_RANK, target_modules=list(trainee.lora_targets))
+    adapted = get_peft_model(trainee.model, config)
+    for name in trainee.lora_whole:
+        trainee.model.get_submodule(name).requires_grad_(True)
+    return adapted
+
+
+def _has_bfloat16(device: Any) -> bool:
+    """Only in hardware: emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
