@@ -5,7 +5,7 @@ from captioner.domain.sound import SAMPLE_RATE, Audio
 from captioner.domain.transcript import Segment, Word
 from captioner.extension.enrichers import Enricher, EnricherSpec
 from captioner.extension.hooks import hookimpl
-from captioner.extension.metrics import Metric, MetricSpec
+from captioner.extension.metrics import MeanMetric, Metric, MetricSpec, Task
 from captioner.extension.recognisers import Recogniser, RecogniserSpec, Recognition, Request
 from captioner.extension.specs import Checkpoint, ModelCard, Options, Setup
 from captioner.extension.translators import Translator, TranslatorSpec
@@ -17,6 +17,7 @@ __all__ = [
     "Checkpoint",
     "Enricher",
     "EnricherSpec",
+    "MeanMetric",
     "Metric",
     "MetricSpec",
     "ModelCard",
@@ -27,6 +28,7 @@ __all__ = [
     "Request",
     "Segment",
     "Setup",
+    "Task",
     "Translator",
     "TranslatorSpec",
     "Word",

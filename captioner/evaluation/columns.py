@@ -1,0 +1,109 @@
+"""Finds the references or the outputs among a table's columns."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from captioner.domain.errors import CaptionerError, UsageError
+from captioner.evaluation.texts import Line, Text
+from captioner.storage.tables import Table, column_key, parse_number, read_table
+
+GROUPS = ("speaker", "dialect", "language", "accent", "gender", "domain")
+_IDS = ("id", "utt_id", "utterance_id", "segment_id", "clip_id", "key", "audio", "audio_filepath", "file", "path")
+_AUDIO = ("audio", "audio_filepath", "file", "path")
+_NEUTRAL = ("transcript", "text", "transcription", "sentence", "translation")
+_REFERENCE = re.compile(r"(references?|ref|gold|target|ground_truth)_?\d*")
+_OUTPUT = re.compile(r"(hypothesis|hyp|output|prediction|pred_text|pred)(_.+|\d+)?")
+_OTHERS = (
+    *("source", "src", "start", "end", "duration", "rating", "verified", "rejected", "corrected"),
+    *("labels", "flags", "split", "notes", "note", "comment", "comments", "system", "model"),
+)
+_EXPECTED = (*_IDS, *_NEUTRAL, *GROUPS, "reference", "ref", "hypothesis", "hyp", "output", "prediction")
+
+
+def texts_of_table(path: Path, wanted: Sequence[str], *, outputs: bool) -> list[Text]:
+    table = read_table(path, (*_EXPECTED, *wanted))
+    if not table.rows:
+        raise CaptionerError(f"{path} has a header but no rows. Add a row for each segment.")
+    chosen = [_named(table, name) for name in wanted] or _usual(table, outputs)
+    ids = _ids(table)
+    audio, rating = _first(table, _AUDIO), table.find("rating")
+    groups = [(name, index) for name in GROUPS if (index := table.find(name)) is not None]
+    folder = path.resolve().parent
+    texts = []
+    for column in chosen:
+        key = column_key(table.columns[column])
+        second = table.find("translation") if not wanted and key in _NEUTRAL[:-1] else None
+        # Beside several outputs, or in a corpus's manifest, a rating is not this output's.
+        rated = rating if outputs and len(chosen) == 1 and table.find("verified") is None else None
+        lines = [
+            Line(
+                " ".join(cells[column].split("\n")),
+                name,
+                translation="" if second is None else " ".join(cells[second].split("\n")),
+                audio=folder / cells[audio].replace("\\", "/") if audio is not None and cells[audio] else None,
+                groups={group: cells[index] for group, index in groups if cells[index]},
+                rating=None if rated is None else parse_number(cells[rated]),
+            )
+            for name, (_, cells) in zip(ids, table.rows, strict=True)
+        ]
+        texts.append(Text(table.columns[column] if outputs and len(chosen) > 1 else path.name, lines))
+    return texts
+
+
+def _named(table: Table, name: str) -> int:
+    if (index := table.find(name)) is None:
+        raise UsageError(f"{table.path} has no column '{name}'. Choose one of {', '.join(table.columns)}.")
+    return index
+
+
+def _first(table: Table, names: Sequence[str]) -> int | None:
+    return next((index for name in names if (index := table.find(name)) is not None), None)
+
+
+def _usual(table: Table, outputs: bool) -> list[int]:
+    keys = [column_key(column) for column in table.columns]
+    references = [index for index, key in enumerate(keys) if _REFERENCE.fullmatch(key)]
+    named_outputs = [index for index, key in enumerate(keys) if _OUTPUT.fullmatch(key)]
+    neutral = [index for name in _NEUTRAL if (index := table.find(name)) is not None]
+    filled = [index for index in neutral if any(row.cells[index] for row in table.rows)]
+    known = {*references, *named_outputs, *neutral}
+    unknown = [
+        index
+        for index, key in enumerate(keys)
+        if key and index not in known and key not in (*_IDS, *GROUPS, *_OTHERS) and _holds_text(table, index)
+    ]
+    has_header = bool(known) or any(key in _IDS for key in keys)
+    if not outputs:
+        found = references or (filled or neutral)[:1] or (unknown if len(unknown) == 1 else [])
+    else:
+        found = named_outputs or (unknown if references else []) or (filled or neutral)[:1] or unknown
+    if not found or not has_header:
+        usual, option = ("output", "--hyp-column") if outputs else ("reference", "--ref-column")
+        shown = ", ".join(f"'{column[:30]}'" for column in table.columns[:12])
+        raise CaptionerError(
+            f"It is not clear which column of {table.path} holds the {usual}; its first row is {shown}. "
+            f"Head that column '{usual}', or name it with {option}."
+        )
+    return found
+
+
+def _holds_text(table: Table, index: int) -> bool:
+    return any(row.cells[index] and parse_number(row.cells[index]) is None for row in table.rows)
+
+
+def _ids(table: Table) -> list[str]:
+    if (column := _first(table, _IDS)) is None:
+        return [""] * len(table.rows)
+    first: dict[str, int] = {}
+    for line, cells in table.rows:
+        if not cells[column]:
+            raise CaptionerError(f"Row {line} of {table.path} has no {table.columns[column]}. Fill it in or remove it.")
+        if first.setdefault(cells[column], line) != line:
+            if column_key(table.columns[column]) in _AUDIO:  # several segments of one recording
+                return [""] * len(table.rows)
+            raise CaptionerError(
+                f"Rows {first[cells[column]]} and {line} of {table.path} have the same id, '{cells[column]}'. "
+                "Give each row its own."
+            )
+    return list(first)

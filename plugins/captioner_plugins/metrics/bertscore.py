@@ -1,0 +1,123 @@
+"""BERTScore's F1, without idf weights or rescaling."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from captioner.domain.errors import UsageError
+from captioner.domain.events import Notice, emit
+from captioner.extension import MeanMetric, Setup, Task
+from captioner.extension.metrics import Row
+from captioner.models import hub, torch_runtime
+
+ENGLISH, MULTILINGUAL = "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"
+_LAYERS = {"roberta-base": 10, "roberta-large": 17, "xlm-roberta-base": 9, "xlm-roberta-large": 17}
+_BATCH_TOKENS = 1024
+# Words that other languages in Latin letters use all the time, and English hardly ever.
+_NOT_ENGLISH = {
+    *(
+        "de",
+        "la",
+        "le",
+        "les",
+        "des",
+        "et",
+        "est",
+        "une",
+        "que",
+        "el",
+        "los",
+        "las",
+        "y",
+        "en",
+        "un",
+        "del",
+        "di",
+        "che",
+    ),
+    *("il", "e", "da", "não", "uma", "der", "das", "und", "ist", "nicht", "ein", "eine", "zu", "sie", "het", "een"),
+    *("och", "og", "att", "är", "er", "på", "ja", "ei", "w", "z", "na", "się", "nie", "je", "se", "și", "az", "és"),
+    *("ve", "bir", "bu", "yang", "dan", "ini", "ang", "ng", "ya", "wa", "kwa", "và", "của", "là"),
+}
+
+
+class BertScore(MeanMetric):
+    batch_size = 48
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._cut = False
+
+    def prepare(self, task: Task) -> None:
+        super().prepare(task)
+        options = self._setup.options
+        self._name = options.encoder or (ENGLISH if _is_english(task) else MULTILINGUAL)
+        self._layer = _LAYERS.get(self._name.rpartition("/")[2]) if options.layer is None else options.layer
+        if self._layer is None:
+            raise UsageError(f"BERTScore has no usual layer for {self._name}. Add --option bertscore.layer=N.")
+        checkpoint = hub.fetch(self._name)
+        if self._layer > (layers := checkpoint.config.get("num_hidden_layers", self._layer)):
+            raise UsageError(f"{self._name} has {layers} layers. Choose a layer up to that.")
+
+        from transformers import AutoModel, AutoTokenizer
+
+        spaced = {"add_prefix_space": True} if checkpoint.config.get("model_type") == "roberta" else {}
+        self._tokenizer = torch_runtime.from_pretrained(AutoTokenizer, checkpoint, **spaced)
+        self._model = torch_runtime.load_model(AutoModel, checkpoint, self._setup.device, self._setup.threads)
+        if hasattr(encoder := getattr(self._model, "encoder", None), "layer"):
+            encoder.layer = encoder.layer[: max(self._layer, 1)]  # the layers above are never looked at
+        self._window = min(self._tokenizer.model_max_length, 512) - 2
+
+    def statistics(self, hypotheses: Sequence[str], references: Sequence[Sequence[str]]) -> Sequence[Row]:
+        self._vectors = self._embed({text.strip() for text in chain(hypotheses, *references)} - {""})
+        return super().statistics(hypotheses, references)
+
+    def rate(self, hypothesis: str, reference: str) -> float:
+        if hypothesis.strip() not in self._vectors or reference.strip() not in self._vectors:
+            return 0.0
+        given, wanted = self._vectors[hypothesis.strip()], self._vectors[reference.strip()]
+        precision, recall = _closeness(given, wanted), _closeness(wanted, given)
+        return 200 * precision * recall / (precision + recall) if precision + recall else 0.0
+
+    def _embed(self, texts: set[str]) -> dict[str, list[Any]]:
+        """Unit vectors for each window of each text, its start and end tokens included."""
+        import torch
+
+        tokenizer, windows = self._tokenizer, []
+        for text in sorted(texts):
+            first, *ids, last = tokenizer(text, split_special_tokens=True)["input_ids"]
+            windows += [(text, [first, *ids[at : at + self._window], last]) for at in range(0, len(ids), self._window)]
+            if len(ids) > self._window and not self._cut:
+                self._cut = True
+                emit(Notice(f"BERTScore reads segments of over {self._window} tokens in several windows."))
+        windows.sort(key=lambda window: len(window[1]))
+        vectors: dict[str, list[Any]] = {}
+        while windows:
+            size = max(_BATCH_TOKENS // len(windows[-1][1]), 1)
+            batch, windows = windows[-size:], windows[:-size]
+            inputs = tokenizer.pad({"input_ids": [ids for _, ids in batch]}, return_tensors="pt", padding_side="right")
+            with torch.inference_mode():
+                hidden = self._model(**inputs.to(self._model.device), output_hidden_states=True).hidden_states
+            for (text, ids), rows in zip(batch, hidden[self._layer], strict=True):
+                vectors.setdefault(text, []).append(torch.nn.functional.normalize(rows[: len(ids)], dim=-1))
+        return vectors
+
+    def signature(self) -> str:
+        return f"model:{self._name}|layer:{self._layer}|idf:no|rescale:no|measure:f1"
+
+
+def _closeness(windows: list[Any], others: list[Any]) -> float:
+    """The mean of each token's greatest similarity. Start and end tokens can be matched, but are not averaged."""
+    import torch
+
+    targets = torch.cat(others).T
+    return float(torch.cat([(window[1:-1] @ targets).max(dim=1).values for window in windows]).mean())
+
+
+def _is_english(task: Task) -> bool:
+    if task.language:
+        return task.language == "en"
+    words = " ".join(line[0][:500] for line in task.references[:500]).lower().split()
+    foreign_words = sum(word in _NOT_ENGLISH for word in words)
+    foreign_letters = sum(not letter.isascii() for letter in task.letters)
+    return 20 * foreign_words <= len(words) and 50 * foreign_letters <= len(task.letters)
