@@ -1,8 +1,7 @@
-"""Translates whole sentences, whether they arrive as a stream of segments or lie across cues."""
+"""Translates a stream of segments, a whole sentence at a time."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 import regex
 
@@ -10,14 +9,14 @@ from captioner.domain.choices import Choices
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Notice, Progress, emit
 from captioner.domain.languages import in_wrong_script, language_name
-from captioner.domain.text import ends_sentence, join_words, split_words
+from captioner.domain.text import join_words, split_words
 from captioner.domain.transcript import Segment, spread_words, text_of
 from captioner.extension import Translator, TranslatorSpec
 from captioner.models import catalogue
 from captioner.pipeline.guard import without_loops
 from captioner.pipeline.priority import give_way
-from captioner.pipeline.sentences import LONGEST, Gatherer, may_run_on, sentence_spans, share_out
-from captioner.pipeline.systems import pick_system, pick_translator
+from captioner.pipeline.sentences import LONGEST, Gatherer, sentence_spans
+from captioner.pipeline.systems import pick_system, pick_translator, split_system
 
 _BROKEN = regex.compile(r"\ufffd[\ufffd\p{M}]*|(?<!\S)\p{M}+")  # half a character, or a mark with no letter under it
 
@@ -35,11 +34,13 @@ class Translation:
         return self._gatherer.held is not None
 
     def warm_up(self, language: str | None = None) -> None:
-        """Load the translator for speech in `language`, or in the chosen language."""
+        """Load the translator for speech in `language`, or in the chosen language, or else the one that was named."""
         if self._choices.translate_to and (language := language or self._choices.language):
             system = pick_system(self._choices, language)
             if system.translator:
                 self._translator(system.via or language)
+        elif named := split_system(self._choices)[1]:
+            catalogue.load(TranslatorSpec, named, self._choices)
 
     def push(self, segments: Iterable[Segment]) -> list[Segment]:
         """The sentences that are now complete, each as one segment with its translation."""
@@ -120,30 +121,6 @@ class Translation:
 def translate_segments(segments: Iterable[Segment], choices: Choices) -> list[Segment]:
     """One segment for each sentence, with its translation."""
     return Translation(choices).whole(segments) if choices.translate_to else list(segments)
-
-
-def translate_texts(
-    texts: Sequence[str], spans_ms: Sequence[tuple[int, int] | None], source: str, choices: Choices
-) -> list[str]:
-    """One translation for each timed text. A sentence may run on from one to the next, unless either has no span."""
-    split = [split_words(text) for text in texts]
-    punctuated = any(words and ends_sentence(words[-1]) for words in split)
-    runs: list[list[tuple[int, str]]] = []
-    for at, words in enumerate(split):
-        before, span = spans_ms[at - 1] if at else None, spans_ms[at]
-        if not (before and span and before[1] <= span[0] + 1 and may_run_on(span[0] - before[1], punctuated)):
-            runs.append([])
-        runs[-1] += [(at, word) for word in words]
-    sentences = [run[start:end] for run in runs for start, end in sentence_spans([word for _, word in run])]
-    wanted = [join_words(word for _, word in sentence) for sentence in sentences]
-    found = Translation(choices).sentences(wanted, source, "Translating")
-    shares: list[list[str]] = [[] for _ in texts]
-    for sentence, text in zip(sentences, wanted, strict=True):
-        own = {at: join_words(word for _, word in group) for at, group in groupby(sentence, key=lambda pair: pair[0])}
-        parts = share_out(found[text], [len(part) + 1 for part in own.values()]) if text in found else own.values()
-        for at, part in zip(own, parts, strict=True):
-            shares[at].append(part)
-    return [join_words(parts) for parts in shares]
 
 
 def _unshouted(text: str) -> str:
