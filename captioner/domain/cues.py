@@ -35,6 +35,7 @@ class Cue:
     language: str | None = None
     runs: tuple[Run, ...] = ()  # the styling that it was read with; empty if plain
     position: int = BOTTOM_CENTRE  # 1 to 9, as on a numeric keypad
+    native: str = ""  # settings that only its own format can hold; they go with `Subtitles.native`
 
     @property
     def duration_ms(self) -> int:
@@ -77,6 +78,7 @@ class Subtitles:
     translated_to: str | None = None
     duration_ms: int | None = None
     frame_rate: float | None = None
+    native: tuple[str, str] = ("", "")  # the format that was read, and its header of styles and regions
 
     def as_transcript(self) -> Transcript:
         segments = tuple(cue.as_segment() for cue in self.cues)

@@ -11,7 +11,7 @@ from captioner.subtitles.writing import format_of, write_subtitles
 def convert(
     source: str | Path, output: str | Path, *, profile: str | Path | None = None, show: str | None = None
 ) -> Path:
-    """Write `source` in the format of `output`'s suffix. Cues stay as they are; a JSON transcript is cut by `profile`."""
+    """Write `source` in the format of `output`'s suffix. Cues stay as they are; `profile` cuts a transcript."""
     source, output = Path(source), Path(output)
     format_of(output)
     check_output(output, [source])

@@ -22,7 +22,7 @@ _TOO_SHORT = 20.0
 _SENTENCE_INSIDE = 2.5
 _SENTENCE_AND_A_PART = 5.0  # of a cue that joins a sentence to a part of another
 _DIALOGUE = 18.0  # two speakers share a cue only to save one from flashing by
-_LONGEST_PAUSE_MS = 2000  # no cue stays up through a longer one
+_LONGEST_PAUSE_MS = 2000  # no cue stays up through a longer pause, or steps back further
 _MOST_PIECES = 200
 
 
@@ -84,7 +84,7 @@ class _Speech:
                 if start < end - 1:
                     if length > room or spoken_until - times[start] > limits.max_duration_ms:
                         break
-                    if pauses[start + 1] > _LONGEST_PAUSE_MS or (turn and turns[start + 1]):
+                    if abs(pauses[start + 1]) > _LONGEST_PAUSE_MS or (turn and turns[start + 1]):
                         break
                     inside += joining[start + 1]
                     sentences += grammar[start + 1] == SENTENCE

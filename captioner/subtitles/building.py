@@ -64,7 +64,7 @@ def shown(content: Content, profile: ProfileChoice = None, show: str | None = No
         segments = [_one_side(segment, show, rules) for segment in content.segments if segment.text.strip()]
         if labels:
             names = _labels(segments, rules)
-            segments = [_with_label(segment, name) for segment, name in zip(segments, names, strict=True)]
+            segments = [_with_label(segment, name, rules) for segment, name in zip(segments, names, strict=True)]
         built = _built(replace(content, segments=tuple(segments)), rules, halved=show == "both")
         cues = [_stacked(cue) for cue in built.cues]
     language = content.translated_to if show == "translation" else content.language
@@ -101,12 +101,23 @@ def _built(transcript: Transcript, rules: Rules, halved: bool) -> Subtitles:
             cues += break_into_cues(segments, _half(limits), _half(rules.translated))
         else:
             cues += break_into_cues(segments, limits, rules.translated)
+    cues = _interleaved(cues)
     cues = timed(cues, [rules.of(cue.language) for cue in cues], transcript.duration_ms)
     if transcript.language is None and not any(segment.language for segment in transcript.segments):
         cues = [replace(cue, language=None) for cue in cues]  # the guess from the script served only to find limits
     return Subtitles(
         tuple(cues), transcript.language, transcript.translated_to, transcript.duration_ms, transcript.frame_rate
     )
+
+
+def _interleaved(cues: Sequence[Cue]) -> list[Cue]:
+    """In time order where people talk at once. One speaker's cues never change places."""
+    latest: dict[str | None, int] = {}
+    keys = []
+    for cue in cues:
+        latest[cue.speaker] = max(cue.start_ms, latest.get(cue.speaker, 0))
+        keys.append(latest[cue.speaker])
+    return [cue for _, cue in sorted(zip(keys, cues, strict=True), key=lambda pair: pair[0])]
 
 
 def _half(limits: Limits) -> Limits:
@@ -134,12 +145,14 @@ def _labels(parts: Sequence[Segment | Cue], rules: Rules) -> Iterator[str]:
         last = part.speaker
 
 
-def _with_label(segment: Segment, label: str) -> Segment:
+def _with_label(segment: Segment, label: str, rules: Rules) -> Segment:
     if not label:
         return segment
     # No cue may end with a label, so it takes no time and is tied to the first word.
     first, *rest = timed_words(segment)
-    words = (Word(f"{label} {first.text}", first.start_ms, first.end_ms), *rest)
+    tied = f"{label} {first.text}"
+    texts = [tied] if rules.of(segment.language).fits(tied) else tied.split()
+    words = (*(Word(text, first.start_ms, first.end_ms) for text in texts), *rest)
     return replace(segment, text=f"{label} {segment.text}", words=words)
 
 

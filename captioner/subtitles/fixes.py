@@ -86,10 +86,12 @@ def _retimed(cues: Sequence[Cue], rules: Rules, trim: bool) -> list[Cue]:
         following = cues[index + 1].start_ms if index + 1 < len(cues) else inf
         start, end = cue.start_ms, cue.end_ms
         if following - end < int(limits.gap_ms):
-            if following - gap - start < min(least, cue.duration_ms) / 2:  # cutting it short would all but hide it
-                result.append(cue)
-                continue
-            end = int(following - gap)
+            if following - gap - start < max(
+                min(least, cue.duration_ms) / 2, 1
+            ):  # cutting would hide it, so the overlap stays
+                following = inf
+            else:
+                end = int(following - gap)
         needed = min(max(limits.reading_ms(cue.text), limits.min_duration_ms), limits.max_duration_ms)
         if end - start < needed:
             wanted = min(round_up(needed), limits.max_duration_ms)

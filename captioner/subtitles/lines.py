@@ -29,10 +29,7 @@ def pieces_of(words: Sequence[str], text: str, limits: Limits) -> Iterator[Piece
     at, last = 0, " "
     for index, word in enumerate(words):
         found = text.find(word, at, at + len(word) + 4)
-        if found >= 0 and index:
-            spaced = found > at
-        else:
-            spaced = not (is_unspaced(last) and is_unspaced(word[0]))
+        spaced = found > at if found >= 0 and index else not (is_unspaced(last) and is_unspaced(word[0]))
         at, last = max(found, at) + len(word), word[-1]
         for part in [word] if len(word) <= limits.line_length else _parts(word, limits):
             yield Piece(part, spaced, index)

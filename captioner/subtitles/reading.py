@@ -1,4 +1,4 @@
-"""Reading a subtitle file or a JSON transcript."""
+"""Reading a subtitle file, a JSON transcript or one of the editor's documents."""
 
 import re
 from contextlib import suppress
@@ -10,6 +10,7 @@ from captioner.domain.cues import Subtitles
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.languages import language_code
 from captioner.domain.transcript import Transcript
+from captioner.storage import documents
 from captioner.storage.files import read_text
 from captioner.subtitles.building import Content, build_cues
 from captioner.subtitles.formats.common import FormatError
@@ -30,6 +31,8 @@ _OPENINGS = re.compile(
 
 def read_content(path: Path) -> Content:
     """A transcript if the file is a JSON one, and otherwise its cues. Cues without text are left out."""
+    if path.suffix.lower() == documents.SUFFIX:
+        return _from_document(documents.load_document(path))
     text = read_text(path, MAX_BYTES)
     if not text.strip():
         raise CaptionerError(f"{path} is empty. Choose a file with subtitles in it.")
@@ -39,7 +42,7 @@ def read_content(path: Path) -> Content:
         content: Content = import_module(f"captioner.subtitles.formats.{name}").read(text)
     except FormatError as error:
         raise CaptionerError(
-            f"{path} cannot be read as {_TITLES[name]}: {error}. Correct it, or choose an SRT, WebVTT, ASS or TTML file."
+            f"{path} cannot be read as {_TITLES[name]}: {error}. Correct it or give an SRT, WebVTT, ASS or TTML file."
         ) from None
     in_name = Path(path.stem).suffix[1:]  # as in talk.de.srt
     language = _known(content.language) or (_known(in_name) if name != "transcript_json" else None)
@@ -59,6 +62,13 @@ def read_transcript(path: Path) -> Transcript:
     """Each cue of a subtitle file becomes a segment."""
     content = read_content(path)
     return content.as_transcript() if isinstance(content, Subtitles) else content
+
+
+def _from_document(document: documents.Document) -> Content:
+    if document.cues is None:
+        return document.transcript
+    cues = tuple(sorted(document.cues, key=lambda cue: cue.start_ms))
+    return Subtitles(cues, document.language, document.translated_to, document.duration_ms, document.frame_rate)
 
 
 def _known(language: str | None) -> str | None:

@@ -7,7 +7,7 @@ from captioner.domain.cues import BOTTOM_CENTRE, Cue, Run, Style, Subtitles
 from captioner.subtitles.formats.common import CLOCK, GUARD, FormatError, clock, cue_of, one_line, parse_clock
 
 _EVENT_FIELDS = "Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"
-_HEADER = f"""[Script Info]
+_HEADER = """[Script Info]
 ScriptType: v4.00+
 PlayResX: 1920
 PlayResY: 1080
@@ -20,9 +20,11 @@ Underline, StrikeOut, ScaleX, ScaleY, Spacing, Angle, BorderStyle, Outline, Shad
 MarginV, Encoding
 Style: Default,Arial,60,&H00FFFFFF,&H000000FF,&H00000000,&H80000000,0,0,0,0,100,100,0,0,1,3,1,2,80,80,60,1
 
-[Events]
-Format: {_EVENT_FIELDS}
 """
+_EVENTS = f"[Events]\nFormat: {_EVENT_FIELDS}\n"
+_FIELDS = _EVENT_FIELDS.lower().split(", ")
+_PLAIN_EVENT = "0,0:00:00.00,0:00:00.00,Default,,0,0,0,,"
+_TIME = re.compile(CLOCK)
 _BLOCK = re.compile(r"(?<!\\)\{([^{}]*)\}")
 _OVERRIDE = re.compile(r"\\(?:([ibup])(\d{1,3})|(1?c)(?:&H([0-9a-fA-F]{1,8})|(?![a-z]))|(r))")
 _POSITION = re.compile(r"(?<!\\)\{[^{}]{0,500}?\\an([1-9])")
@@ -34,8 +36,9 @@ _SSA_POSITIONS = {"5": "7", "6": "8", "7": "9", "9": "4", "10": "5", "11": "6"}
 
 def read(text: str) -> Subtitles:
     section, cues = "", []
-    fields = {"[events]": _names(_EVENT_FIELDS)}
+    fields = {"[events]": _FIELDS}
     styles: dict[str, tuple[Style, int]] = {}
+    header, wordless = [], []
     for number, line in enumerate(text.split("\n"), 1):
         kind, _, rest = line.strip().partition(":")
         kind = kind.lower()
@@ -43,29 +46,43 @@ def read(text: str) -> Subtitles:
             section = kind
         elif kind == "format":
             fields[section] = _names(rest)
-        elif kind in ("style", "dialogue") and section in fields:
-            row = dict(zip(fields[section], map(str.strip, rest.split(",", len(fields[section]) - 1)), strict=False))
-            if kind == "style":
-                styles[row.get("name", "")] = _style(row, old="+" not in section)
-            elif "text" in row and all(re.fullmatch(CLOCK, row.get(key, "")) for key in ("start", "end")):
-                cues.append(_cue(row, *styles.get(row.get("style", "").lstrip("*"), (Style(), BOTTOM_CENTRE))))
-            else:
+        elif kind == "style" and section in fields:
+            row = _row(fields[section], rest)
+            styles[row.get("name", "")] = _style(row, old="+" not in section)
+        elif kind == "dialogue":
+            row = _row(fields["[events]"], rest)
+            if "text" not in row or not all(_TIME.fullmatch(row.get(key, "")) for key in ("start", "end")):
                 raise FormatError(f"the dialogue on line {number} cannot be read")
+            cues.append(_cue(row, *styles.get(row.get("style", "").lstrip("*"), (Style(), BOTTOM_CENTRE))))
+            wordless += [] if cues[-1].text else [f"Dialogue: {cues[-1].native}\n"]
+            continue
+        if section != "[events]":
+            header.append(f"{line}\n")
     if not cues and "[events]" not in text.lower():
         raise FormatError("it has no [Events] section")
-    return Subtitles(tuple(cues))
+    native = ("ass", "".join([*header, _EVENTS, *wordless])) if "[v4+ styles]" in fields else ("", "")
+    return Subtitles(tuple(cues), native=native)
 
 
 def write(subtitles: Subtitles) -> str:
-    parts = [_HEADER]
+    """Cues that were read from ASS keep their styles, margins and effects."""
+    own = subtitles.native[0] == "ass"
+    parts = [subtitles.native[1] if own else _HEADER + _EVENTS]
     for cue in subtitles.cues:
+        row = _row(_FIELDS, cue.native if own and cue.native else _PLAIN_EVENT)
+        if not own or _cue(row, Style(), BOTTOM_CENTRE).text != cue.text:
+            position = "" if cue.position == BOTTOM_CENTRE else rf"{{\an{cue.position}}}"
+            opening = _BLOCK.match(row["text"])
+            row["text"] = (opening[0] if opening else "") + position + "".join(map(_written, cue.styled()))
         start = round(cue.start_ms, -1)
-        end = max(round(cue.end_ms, -1), start + 10)
-        name = one_line(cue.speaker or "").replace(",", ";")
-        position = "" if cue.position == BOTTOM_CENTRE else rf"{{\an{cue.position}}}"
-        text = "".join(map(_written, cue.styled()))
-        parts.append(f"Dialogue: 0,{_clock(start)},{_clock(end)},Default,{name},0,0,0,,{position}{text}\n")
+        row["start"], row["end"] = _clock(start), _clock(max(round(cue.end_ms, -1), start + 10))
+        row["name"] = one_line(cue.speaker or "").replace(",", ";")
+        parts.append(f"Dialogue: {','.join(row.values())}\n")
     return "".join(parts)
+
+
+def _row(fields: list[str], text: str) -> dict[str, str]:
+    return dict(zip(fields, map(str.strip, text.split(",", len(fields) - 1)), strict=False))
 
 
 def _clock(time_ms: int) -> str:
@@ -95,9 +112,8 @@ def _style(row: dict[str, str], old: bool) -> tuple[Style, int]:
 def _cue(row: dict[str, str], style: Style, position: int) -> Cue:
     moved = _POSITION.search(row["text"])
     times = parse_clock(row["start"]), parse_clock(row["end"])
-    return cue_of(
-        *times, _runs(row["text"], style), row.get("name") or row.get("actor"), int(moved[1]) if moved else position
-    )
+    speaker, native = row.get("name") or row.get("actor"), ",".join(row.get(name, "0") for name in _FIELDS)
+    return cue_of(*times, _runs(row["text"], style), speaker, int(moved[1]) if moved else position, native)
 
 
 def _runs(text: str, base: Style) -> Iterator[Run]:

@@ -52,7 +52,12 @@ def one_line(text: str) -> str:
 
 
 def cue_of(
-    start_ms: int, end_ms: int, runs: Iterable[Run], speaker: str | None = None, position: int = BOTTOM_CENTRE
+    start_ms: int,
+    end_ms: int,
+    runs: Iterable[Run],
+    speaker: str | None = None,
+    position: int = BOTTOM_CENTRE,
+    native: str = "",
 ) -> Cue:
     merged = tuple(
         Run("".join(run.text for run in group), style)
@@ -60,4 +65,6 @@ def cue_of(
     )
     text = clean("".join(run.text for run in merged))
     kept = merged if any(run.style != Style() for run in merged) else ()
-    return Cue(start_ms, end_ms, text, speaker=one_line(speaker or "") or None, runs=kept, position=position)
+    return Cue(
+        start_ms, end_ms, text, speaker=one_line(speaker or "") or None, runs=kept, position=position, native=native
+    )

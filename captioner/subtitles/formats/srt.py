@@ -23,7 +23,7 @@ def read(text: str) -> Subtitles:
     for start, end, _, lines in blocks(text):
         while len(lines) > 1 and not lines[-1].strip() and lines[-2].strip().isdecimal() and lines[-3:-2] == [""]:
             lines.pop()  # a blank line between the next counter and its times
-        body = "\n".join(lines[:-1] if _ends_with_counter(lines) else lines)
+        body = "\n".join(lines[:-1] if _ends_with_counter(lines) else lines).strip()
         position = _POSITION.search(body)
         runs = parse_runs(body, _TAG, _unescape)
         cues.append(cue_of(start, end, runs, position=int(position[1]) if position else BOTTOM_CENTRE))

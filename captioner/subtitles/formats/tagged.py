@@ -7,7 +7,7 @@ from typing import NamedTuple
 from captioner.domain.cues import Cue, Run, Style
 from captioner.subtitles.formats.common import CLOCK, FormatError, parse_clock, parse_colour
 
-_TIMES = re.compile(rf"[ \t\ufeff]*({CLOCK})[ \t]*-{{1,3}}>[ \t]*({CLOCK})(?![\d:.,])(.*)")
+_TIMES = re.compile(rf"[ \t\ufeff]*({CLOCK})[ \t]*-{{1,3}}>[ \t]*({CLOCK})(?![\w:.,])(.*)")
 _BROKEN_TIMES = re.compile(r"[ \t]*-?\d+:[\w:., ]{0,30}-->")
 _FLAGS = {"i": "italic", "b": "bold", "u": "underline", "italic": "italic", "bold": "bold", "underline": "underline"}
 _FONT_COLOUR = re.compile(r"color\s*=\s*[\"']?(#?\w+)", re.IGNORECASE)

@@ -27,16 +27,21 @@ def read(text: str) -> Subtitles:
         body = "\n".join(_payload(lines))
         voices = {html.unescape(voice) for voice in _VOICE.findall(body)}
         speaker = voices.pop() if len(voices) == 1 else None
-        cues.append(cue_of(start, end, parse_runs(body, _TAG, html.unescape), speaker, _position(settings)))
-    language = _LANGUAGE.search(text[:1000].partition("\n\n")[0])
-    return Subtitles(tuple(cues), language[1] if language else None)
+        runs = parse_runs(body, _TAG, html.unescape)
+        cues.append(cue_of(start, end, runs, speaker, _position(settings), settings.rstrip()))
+    signature, *opening = text.partition("-->")[0].strip().split("\n\n")
+    language = _LANGUAGE.search(signature)
+    header = "".join(f"{block.strip()}\n\n" for block in opening[:-1] if _NOT_A_CUE.match(block.strip()))
+    return Subtitles(tuple(cues), language[1] if language else None, native=("vtt", header))
 
 
 def write(subtitles: Subtitles) -> str:
-    parts = ["WEBVTT\n\n"]
+    own = subtitles.native[0] == "vtt"
+    parts = ["WEBVTT\n\n", subtitles.native[1] if own else ""]
     for cue in subtitles.cues:
         row, column = divmod(cue.position - 1, 3)
         settings = ("", " line:50%", " line:0")[row] + (" align:left", "", " align:right")[column]
+        settings = cue.native if own and _position(cue.native) == cue.position else settings
         voice = f"<v {_escape(one_line(cue.speaker))}>" if cue.speaker else ""
         text = write_runs(cue, _escape, _coloured)
         parts.append(f"{clock(cue.start_ms)} --> {clock(cue.end_ms)}{settings}\n{voice}{text}\n\n")
