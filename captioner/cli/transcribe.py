@@ -22,6 +22,7 @@ ProfileName = Annotated[
 Show = Annotated[
     str | None, Option("--show", metavar="original|translation|both", help="With --translate-to: what cues show.")
 ]
+Force = Annotated[bool, Option("--force", help="Replace outputs that exist.")]
 History = Annotated[bool, Option("--history/--no-history", help="Keep a copy in the history, for the editor.")]
 
 
@@ -37,7 +38,7 @@ def command(
     track: TrackNumber = None,
     profile: ProfileName = None,
     show: Show = None,
-    force: Annotated[bool, Option("--force", help="Replace outputs that exist.")] = False,
+    force: Force = False,
     history: History = True,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Share the files over a Dask cluster.")] = None,
     choices: Choices,
