@@ -1,0 +1,1 @@
+"""The Files page: recordings in, subtitles out."""
