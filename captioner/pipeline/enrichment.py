@@ -50,7 +50,7 @@ class Enrichment:
         for spec in specs:
             if spec.name not in self._loaded:
                 enricher = catalogue.load_spec(spec, choices.options, choices.device, choices.threads)
-                getattr(enricher, "prepare", lambda _: None)(choices)
+                enricher.prepare(choices)
                 self._loaded[spec.name] = enricher
         return [self._loaded[spec.name] for spec in specs]
 
