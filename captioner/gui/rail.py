@@ -63,6 +63,8 @@ class Rail(QFrame):
 
     def show_current(self, name: str) -> None:
         self.buttons[name].setChecked(True)
+        for each, button in self.buttons.items():  # the rail is one stop for Tab; the arrow keys move along it
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus if each == name else Qt.FocusPolicy.NoFocus)
         if any(button.hasFocus() for button in self.buttons.values()):
             self.buttons[name].setFocus()
 

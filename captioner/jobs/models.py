@@ -46,10 +46,10 @@ class ModelEntry:
     @property
     def language_summary(self) -> str:
         if self.languages is None:
-            return ""
-        if len(self.languages) > _NAMED_LANGUAGES:
-            return f"{len(self.languages)} languages"
-        return ", ".join(map(language_name, self.languages))
+            return "Many languages" if self.downloadable else ""
+        if self.kind == "translator" and self.translates_to and self.translates_to != self.languages:
+            return f"{_named(self.languages)} to {_named(self.translates_to)}"
+        return _named(self.languages)
 
     @property
     def state(self) -> str:
@@ -61,7 +61,7 @@ class ModelEntry:
 
 
 def list_models() -> list[ModelEntry]:
-    """Every model with a short name, the defaults first, then the user's own. Never touches the network."""
+    """Every model with a short name, by kind and name, then the user's own. Never touches the network."""
     entries = [_entry(word, spec, card) for word, spec, card in _cards()]
     for folder in catalogue.remembered():
         try:
@@ -114,6 +114,8 @@ def add_model(folder: str | PathLike[str]) -> ModelEntry:
     if not Path(folder).is_dir():
         raise UsageError(f"There is no folder {folder}. Choose the folder that holds the model's config.json.")
     entry = _own_entry(Path(folder).resolve())
+    if not entry.size_bytes:
+        raise UsageError(f"{folder} holds no weights that Captioner can read. Choose a complete checkpoint.")
     catalogue.remember(Path(folder))
     return entry
 
@@ -134,11 +136,17 @@ def remove_model(name: str | PathLike[str]) -> None:
     catalogue.unload_all()
 
 
+def _named(languages: Sequence[str]) -> str:
+    return (
+        f"{len(languages)} languages" if len(languages) > _NAMED_LANGUAGES else ", ".join(map(language_name, languages))
+    )
+
+
 def _cards() -> list[tuple[str, Spec[Any], ModelCard]]:
     return [
         (word, spec, card)
         for word, kind in KINDS.items()
-        for spec, card in catalogue.cards(kind)
+        for spec, card in sorted(catalogue.cards(kind), key=lambda pair: pair[1].name)
         if spec.models or word in ("recogniser", "translator")
     ]
 

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QDialog,
     QHeaderView,
     QLabel,
     QLineEdit,
@@ -44,6 +45,26 @@ class ThreadWorker(Worker):
 
         for target in (server.take_orders, run_jobs):
             threading.Thread(target=target, daemon=True).start()
+
+
+def press(root, name):
+    """Click the one visible button that is called `name`, or else whose name starts so."""
+    buttons = [each for each in controls_in_view(root) if isinstance(each, QAbstractButton)]
+    names = {each: each.accessibleName() or each.text() for each in buttons}
+    [button] = [each for each in buttons if names[each] == name] or [
+        each for each in buttons if names[each].startswith(name)
+    ]
+    button.click()
+
+
+def open_dialog(qtbot, root):
+    """Wait for the window of `root` to show a dialog."""
+
+    def showing():
+        return [dialog for dialog in root.window().findChildren(QDialog) if dialog.isVisible()]
+
+    qtbot.waitUntil(lambda: bool(showing()), timeout=60_000)
+    return showing()[-1]
 
 
 def access_faults(root):

@@ -72,7 +72,7 @@ class ModelBox(_Box):
         self.clear()
         if self._blank:
             self.addItem(self._blank, None)
-        for entry in catalogue().models:
+        for entry in sorted(catalogue().models, key=lambda entry: not (entry.ready and entry.size_bytes)):
             if entry.kind == self._kind:
                 size = format_size(entry.size_bytes) if entry.size_bytes else ""
                 notes = [f"{size} download".strip()] * (not entry.ready) + ["non-commercial"] * entry.non_commercial

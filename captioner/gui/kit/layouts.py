@@ -64,9 +64,10 @@ def rule() -> QFrame:
     return line
 
 
-def scrolled(widget: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+def scrolled(widget: QWidget, name: str = "") -> QScrollArea:
+    """With a name, the keyboard can reach and scroll it, as it must where there is text with no controls among it."""
+    area = named(QScrollArea(widgetResizable=True), name)
+    area.setFocusPolicy(Qt.FocusPolicy.TabFocus if name else Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
     widget.setAutoFillBackground(False)
     return area

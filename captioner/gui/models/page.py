@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from captioner.domain.events import format_size
-from captioner.domain.languages import language_name
+from captioner.domain.languages import NAMES, language_name
 from captioner.gui import kit
 from captioner.gui.kit import quick_start
 from captioner.gui.models.row import ModelRow
@@ -78,7 +78,7 @@ class ModelsPage(kit.Page):
             if key not in self.rows:
                 self.rows[key] = ModelRow(self, entry, entry is default)
                 group = self._groups[entry.kind].body
-                group.insertWidget(1 if entry.folder else -1, self.rows[key])
+                group.insertWidget(1 if entry.folder or entry is default else -1, self.rows[key])
             self.rows[key].show_entry(entry)
         self._offer_quick_start()
         self._filter()
@@ -108,7 +108,9 @@ class ModelsPage(kit.Page):
         shown = set()
         for row in self.rows.values():
             entry = row.entry
-            languages = map(language_name, (*(entry.languages or ()), *entry.translates_to))
+            languages = map(
+                language_name, (*(entry.languages or (NAMES if entry.downloadable else ())), *entry.translates_to)
+            )
             about = " ".join((entry.name, entry.summary, entry.repo or "", entry.licence, *languages)).casefold()
             here = entry.ready or entry.partial_bytes or row.runner.busy or not self.only_here.isChecked()
             row.setVisible(visible := bool(here) and all(word in about for word in words))

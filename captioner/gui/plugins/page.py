@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QWidget
 
+from captioner.extension.registry import KINDS
 from captioner.gui import kit
 from captioner.gui.kit.options import save_options, saved_options
 from captioner.jobs.plugins import Offer, PluginEntry
@@ -14,7 +15,7 @@ class PluginsPage(kit.Page):
         super().__init__("Plugins", "Recognisers, translators, enrichers and metrics. Install a package to add more.")
         self._cards = kit.column(kit.label("Looking for plugins…", "muted"), None, spacing=12)
         self._shown: list[PluginEntry] | None = None
-        self.body.addWidget(kit.scrolled(kit.boxed(self._cards)), 1)
+        self.body.addWidget(kit.scrolled(kit.boxed(self._cards), "Plugins"), 1)
         kit.catalogue().changed.connect(self._show)
         self._show()
 
@@ -34,7 +35,7 @@ class PluginsPage(kit.Page):
 
     def _fill(self) -> None:
         kit.clear(self._cards)
-        for plugin in sorted(self._shown or (), key=lambda plugin: not plugin.error):
+        for plugin in sorted(self._shown or (), key=_place):
             self._cards.addWidget(self._card(plugin))
         self._cards.addStretch(1)
 
@@ -61,6 +62,12 @@ class PluginsPage(kit.Page):
                 line.addWidget(kit.Badge(f"{changed} changed", "info"))
             line.addWidget(kit.button("Options…", partial(self.edit_options, offer), name=f"Options of {offer.name}"))
         return line
+
+
+def _place(plugin: PluginEntry) -> tuple[bool, bool, int]:
+    """Failures first, then the user's own plugins, then by kind."""
+    kinds = [list(KINDS).index(offer.kind) for offer in plugin.offers]
+    return not plugin.error, plugin.package == "captioner", min(kinds, default=0)
 
 
 class OptionsDialog(kit.Dialog):

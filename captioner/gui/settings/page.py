@@ -18,7 +18,6 @@ _CARDS = ("live.settings", "files.settings", "editor.settings", "history.setting
 _THEMES = {"Follow the system": "system", "Light": "light", "Dark": "dark"}
 _TEXT_SIZES = {"Normal": 100, "Large": 115, "Larger": 130, "Largest": 150}
 _DEVICES = {"Automatic": "auto", "Processor": "cpu", "NVIDIA graphics card": "cuda", "Apple graphics": "mps"}
-_WIDEST = 780
 
 
 class SettingsPage(kit.Page):
@@ -46,7 +45,6 @@ class SettingsPage(kit.Page):
             )
         )
         cards = kit.boxed(kit.column(look, speed, *self._feature_cards(), about, None, spacing=12))
-        cards.setMaximumWidth(_WIDEST * kit.theme().text_percent // 100)
         self.body.addWidget(kit.scrolled(cards), 1)
 
     def _choice(self, name: str, items: Mapping[str, object]) -> QComboBox:

@@ -1,0 +1,95 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import option_plugin
+from tests.support.fake_hub import FILES, WEIGHTS, fake_hub
+
+
+@pytest.fixture
+def own(tmp_path):
+    (folder := tmp_path / "tuned").mkdir()
+    for name, content in FILES.items():
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def listed(cli):
+    return {model["name"]: model for model in json.loads(cli("models", "--json").out)["models"]}
+
+
+def test_the_list_gives_sizes_and_says_plainly_what_is_non_commercial(cli):
+    lines = {line.split()[0]: line for line in cli("models").out.splitlines()}
+
+    assert "2.5 GB" in lines["parakeet"] and "non-commercial" not in lines["parakeet"]
+    assert "non-commercial use only" in lines["seamless"]
+    assert "English to German" in lines["opus-mt-en-de"]
+    assert cli("models", "list").out == cli("models").out
+
+
+def test_a_model_is_downloaded_with_its_size_shown_first_and_then_removed(monkeypatch, tmp_path):
+    def models(*arguments):
+        command = [sys.executable, "-m", "captioner", "models", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, check=True)
+
+    with fake_hub(monkeypatch, tmp_path):
+        assert "--model whisper-base" in models().stderr
+        downloaded = models("download", "owner/tuned")
+        assert "owner/tuned: 4 MB, licence unknown" in downloaded.stderr
+        assert (tmp_path / downloaded.stdout.strip() / "model.safetensors").read_bytes() == WEIGHTS
+
+        models("remove", "owner/tuned")
+
+    assert not list(tmp_path.iterdir())
+
+
+def test_ones_own_folder_is_added_and_forgotten_but_not_deleted(cli, own):
+    assert cli("models", "add", own).status == 0
+    assert (listed(cli)["tuned"]["plugin"], listed(cli)["tuned"]["size_bytes"]) == ("whisper", len(WEIGHTS))
+
+    assert cli("models", "remove", "tuned").status == 0
+    assert "tuned" not in listed(cli)
+    assert (own / "model.safetensors").exists()
+
+
+def test_a_folder_that_has_since_been_damaged_is_listed_with_the_reason(cli, own):
+    cli("models", "add", own)
+    (own / "config.json").write_text("{")
+
+    assert not listed(cli)["tuned"]["ready"]
+    assert "damaged" in listed(cli)["tuned"]["summary"]
+
+
+def test_a_folder_that_no_plugin_can_run_is_refused(cli, own):
+    (own / "config.json").write_text('{"model_type": "resnet"}')
+
+    assert "No plugin runs" in cli("models", "add", own).err
+    assert "tuned" not in listed(cli)
+
+
+def test_a_folder_without_weights_is_refused(cli, own):
+    (own / "model.safetensors").unlink()
+
+    assert "no weights" in cli("models", "add", own).err
+
+
+@pytest.mark.parametrize("verb", ["download", "remove", "add"])
+def test_an_unknown_name_is_a_wrong_call(cli, verb):
+    finished = cli("models", verb, "nonesuch")
+
+    assert finished.status == 2 and "nonesuch" in finished.err
+
+
+def test_plugins_are_listed_with_their_options_and_errors(cli, add_plugin):
+    add_plugin(option_plugin, "toys")
+    add_plugin(option_plugin.Broken(), "broken")
+
+    finished = cli("plugins")
+
+    assert finished.status == 0
+    assert "--option beam_width=N [default: 4]  Wider is slower" in finished.out
+    assert "--option mood=calm|loud [default: calm]" in finished.out
+    assert "broken\n  failed to load: ImportError: No module named 'missing'" in finished.out
+    assert json.loads(cli("plugins", "--json").out)["plugins"][-2]["offers"][0]["name"] == "toy"

@@ -1,0 +1,32 @@
+"""Runs the real `captioner` command, visits every page, prints what the window's process has imported, and quits."""
+
+import json
+import sys
+
+
+def main():
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from captioner.cli.main import run
+    from captioner.gui import kit, rail, shell
+
+    def tour(window):
+        report = {"title": window.windowTitle(), "visible": window.isVisible(), "at_start": list(sys.modules)}
+        report["broken"] = [name for name in rail.PAGES if isinstance(window.go(name), shell.BrokenPage)]
+        while not kit.catalogue().loaded:
+            QApplication.processEvents()
+        print(json.dumps(report | {"in_the_end": list(sys.modules)}))
+        window.quit()
+
+    def go(window, name, go=shell.Shell.go):
+        if not window.current:
+            QTimer.singleShot(0, lambda: tour(window))
+        return go(window, name)
+
+    shell.Shell.go = go
+    sys.exit(run(sys.argv[1:]))
+
+
+if __name__ == "__main__":
+    main()
