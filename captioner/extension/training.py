@@ -55,6 +55,10 @@ class Trainee(ABC):
     def load(self, labels: Sequence[Label]) -> None:
         """Set `model`, ready to learn `labels`, with whatever should stay fixed frozen."""
 
+    def pace(self, weights: str) -> float:
+        """The share of the learning rate at which the named weights learn."""
+        return 1
+
     def group(self, examples: Sequence[Example]) -> Sequence[Sequence[Example]]:
         """A batch's examples as the groups that share a pass through the model."""
         return [[example] for example in examples]

@@ -21,6 +21,7 @@ from captioner.domain.choices import Choices
 from captioner.domain.errors import UsageError, require_extra
 from captioner.domain.events import Notice, Progress, emit, listening
 from captioner.extension import RecogniserSpec
+from captioner.extension.registry import registry
 from captioner.extension.training import Label, Trainee
 from captioner.models import catalogue, hub
 from captioner.storage.locks import exclusively
@@ -116,16 +117,16 @@ def _is_wanted(clip: Clip) -> bool:
 def _trainee(choices: Choices, output: Path) -> tuple[Trainee, str]:
     """With a name for the model that works from any folder."""
     name = str(choices.model)
-    model = catalogue.resolve(RecogniserSpec, name)
-    assert isinstance(model.spec, RecogniserSpec)
-    if not (model.spec.trainee and model.checkpoint):
-        able = dict.fromkeys(spec.name for spec, _ in catalogue.cards(RecogniserSpec) if getattr(spec, "trainee", None))
+    able = {spec.name: spec.trainee for spec in registry().specs(RecogniserSpec).values() if spec.trainee}
+    listed = catalogue.find_card(RecogniserSpec, name)  # refused before it is downloaded
+    model = None if listed and listed[0].name not in able else catalogue.resolve(RecogniserSpec, name)
+    if not (model and model.checkpoint and model.spec.name in able):
         raise UsageError(f"{name} cannot be fine-tuned. Choose a model of one of these kinds: {', '.join(able)}.")
     if model.checkpoint.folder.resolve() == output:
         raise UsageError(f"The output {output} is the model itself, which would be lost. Choose another folder.")
     emit(Progress(f"Loading {name}"))
     by_name = model.card or (hub.is_repo(name) and not Path(name).is_dir())
-    return model.spec.trainee(model.checkpoint), name if by_name else str(model.checkpoint.folder)
+    return able[model.spec.name](model.checkpoint), name if by_name else str(model.checkpoint.folder)
 
 
 def _misfits(manifest: Manifest, trainee: Trainee, label_of: Callable[[Clip], Label]) -> list[Problem]:

@@ -36,7 +36,11 @@ class Learner:
         self._adapted = _with_lora(trainee) if recipe.lora else None
         self._model = trainee.model.to(accelerator.device)
         self.weights = {name: weights for name, weights in self._model.named_parameters() if weights.requires_grad}
-        self.optimiser = torch.optim.AdamW(self.weights.values(), betas=(0.9, 0.98), weight_decay=0, fused=True)
+        by_pace: dict[float, list[Any]] = {}
+        for name, weights in self.weights.items():
+            by_pace.setdefault(trainee.pace(name), []).append(weights)
+        groups = [{"params": weights, "pace": pace} for pace, weights in by_pace.items()]
+        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
         self._bfloat16 = _has_bfloat16(accelerator.device)
 
     def step(self, step: int, batch: Sequence[Take]) -> float:
@@ -51,7 +55,8 @@ class Learner:
             weights.grad = gradient.div_(tokens)
         norm = torch.nn.utils.clip_grad_norm_(self.weights.values(), 1.0)
         if torch.isfinite(norm):
-            self.optimiser.param_groups[0]["lr"] = self._recipe.rate_at(step)
+            for group in self.optimiser.param_groups:
+                group["lr"] = group["pace"] * self._recipe.rate_at(step)
             self.optimiser.step()
         self.optimiser.zero_grad()
         return loss / tokens

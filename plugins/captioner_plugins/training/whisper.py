@@ -37,7 +37,8 @@ class WhisperTrainee(Trainee):
         self._multilingual = self._config.vocab_size >= _MULTILINGUAL_VOCABULARY
         self._is_name = cache(self._looks_like_a_name)
         self._restyle = False
-        self.learning_rate = 7e-5 * (384 / max(self._config.d_model, 384)) ** 2
+        self._decoder_pace = 1.0
+        self.learning_rate = 1e-4 * (384 / max(self._config.d_model, 384)) ** 2
 
     def check_task(self, language: str, translate_to: str | None) -> None:
         if self._multilingual and not language:
@@ -64,6 +65,8 @@ class WhisperTrainee(Trainee):
         self.model = from_pretrained(WhisperForConditionalGeneration, self._checkpoint, dtype=torch.float32)
         self.model.model.encoder.embed_positions.requires_grad_(False)
         self.model.model.decoder.embed_tokens.requires_grad_(len(labels) > _FEW_LABELS)
+        # The decoder would learn a few sentences by heart. An accent is for the encoder to learn.
+        self._decoder_pace = 1 if labels[0].translate_to else min(max(len(labels) / _FEW_LABELS, 0.1), 1)
         self._repair(self.model.generation_config, labels)
         texts = " ".join(label.text for label in labels)
         self._restyle = (
@@ -71,6 +74,9 @@ class WhisperTrainee(Trainee):
             and not any(label.text[-1] in ".?!" for label in labels)
             and sum(map(str.isascii, texts)) > len(texts) / 2
         )
+
+    def pace(self, weights: str) -> float:
+        return self._decoder_pace if ".decoder." in weights else 1
 
     def group(self, examples: Sequence[Example]) -> Sequence[Sequence[Example]]:
         windows: list[list[Example]] = []
