@@ -8,6 +8,8 @@ from captioner.extension.specs import Spec
 
 
 class Translator(ABC):
+    batch_size: int = 32  # how many sentences it likes at once
+
     @abstractmethod
     def translate(self, sentences: Sequence[str], source: str, target: str) -> Sequence[str]:
         """One translation for each sentence, in order."""

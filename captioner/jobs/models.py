@@ -129,7 +129,7 @@ def remove_model(name: str | PathLike[str]) -> None:
         card.own_files.remove()
     elif card is None and own:
         catalogue.forget(own[-1])
-    elif (repo := card.repo if card else name) and hub.is_repo(repo) and hub._repo_folder(repo).exists():
+    elif (repo := card.repo if card else name) and hub.is_repo(repo) and hub.repo_folder(repo).exists():
         hub.remove(repo)
     else:
         raise UsageError(f"'{name}' is not a downloaded model. See 'captioner models' for those that are.")
@@ -158,7 +158,7 @@ def _find(name: str) -> tuple[str, Spec[Any], ModelCard] | None:
 
 def _entry(kind: str, spec: Spec[Any], card: ModelCard) -> ModelEntry:
     ready = catalogue.is_downloaded(card)
-    begun = hub._repo_folder(card.repo).glob("snapshots/**/*") if card.repo and not ready else ()
+    begun = hub.repo_folder(card.repo).glob("snapshots/**/*") if card.repo and not ready else ()
     sizes = [path.stat().st_size for path in begun if path.is_file()]
     return ModelEntry(
         name=card.name,

@@ -47,9 +47,9 @@ def locate(name: str, files: Sequence[str] = ()) -> Checkpoint | None:
     """A folder, or a repository that is wholly on this computer. Never touches the network."""
     if (folder := Path(name).expanduser()).is_dir():
         return Checkpoint(name, (folder if files else _model_folder(folder)).resolve())
-    if not is_repo(name) or not (ref := _repo_folder(name) / "refs" / "main").is_file():
+    if not is_repo(name) or not (ref := repo_folder(name) / "refs" / "main").is_file():
         return None
-    folder = _repo_folder(name) / "snapshots" / ref.read_text().strip()
+    folder = repo_folder(name) / "snapshots" / ref.read_text().strip()
     present = [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
     if any(path.endswith(".incomplete") for path in present):
         return None
@@ -79,7 +79,7 @@ def fetch(
 
     headers = build_hf_headers()
     revision, stated_licence, remotes = _list(name, files)
-    checkpoint = Checkpoint(name, _repo_folder(name) / "snapshots" / revision)
+    checkpoint = Checkpoint(name, repo_folder(name) / "snapshots" / revision)
     checkpoint.folder.mkdir(parents=True, exist_ok=True)
     if check:
         for remote in remotes:
@@ -105,20 +105,20 @@ def fetch(
         done += remote.size
     for leftover in checkpoint.folder.rglob("*.incomplete"):
         leftover.unlink(missing_ok=True)
-    (refs := _repo_folder(name) / "refs").mkdir(exist_ok=True)
+    (refs := repo_folder(name) / "refs").mkdir(exist_ok=True)
     write_atomically(refs / "main", revision)
     return checkpoint
 
 
 def remove(repo: str) -> None:
     """Delete a repository's files, finished or not, and what was prepared from them."""
-    if is_repo(repo) and _repo_folder(repo).exists():
-        for snapshot in _repo_folder(repo).glob("snapshots/*"):
+    if is_repo(repo) and repo_folder(repo).exists():
+        for snapshot in repo_folder(repo).glob("snapshots/*"):
             shutil.rmtree(prepared_folder(snapshot), ignore_errors=True)
-        shutil.rmtree(_repo_folder(repo))
+        shutil.rmtree(repo_folder(repo))
 
 
-def _repo_folder(repo: str) -> Path:
+def repo_folder(repo: str) -> Path:
     from huggingface_hub import constants
 
     return Path(constants.HF_HUB_CACHE, f"models--{repo.replace('/', '--')}")

@@ -28,19 +28,15 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
 
 def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     """A text file in any common encoding, with "\\n" for line ends."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(read_bytes(path, limit), cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        raise CaptionerError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return str(match).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-_ENCODINGS = [
-    *("ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
-    *(f"cp{page}" for page in (1252, 1250, 1251, 1253, 1254, 1255, 1256, 1257, 874, 932, 949)),
-    *("gb18030", "big5"),
-]
+    data = read_bytes(path, limit)
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=max(len(data), 1))["encoding"]
+    try:
+        return data.decode(encoding or "").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    except (LookupError, UnicodeError):
+        raise CaptionerError(f"{path} is not a text file. Save it as UTF-8 text.") from None
 
 
 @contextmanager
