@@ -4,6 +4,7 @@ import hashlib
 import shutil
 import warnings
 from pathlib import Path
+from typing import Any
 
 import ctranslate2
 
@@ -35,9 +36,17 @@ def converted(checkpoint: Checkpoint, precision: str) -> Path:
 def _convert(checkpoint: Checkpoint, draft: Path, precision: str) -> Path:
     from transformers.utils import logging
 
+    class Converter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
+        def load_tokenizer(self, *arguments: Any, **keywords: Any) -> Any:
+            # transformers 5 leaves M2M100's language tags out of its vocabulary.
+            tokenizer = super().load_tokenizer(*arguments, **keywords)
+            vocabulary = tokenizer.get_vocab() | getattr(tokenizer, "lang_token_to_id", {})
+            tokenizer.get_vocab = lambda: vocabulary
+            return tokenizer
+
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    converter = ctranslate2.converters.TransformersConverter(str(checkpoint.folder), trust_remote_code=False)
+    converter = Converter(str(checkpoint.folder), trust_remote_code=False)
     with warnings.catch_warnings(action="ignore"):
         converter.convert(str(draft), quantization=precision)
     return draft

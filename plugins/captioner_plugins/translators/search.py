@@ -25,6 +25,13 @@ class Search:
 
     def __call__(self, sources: Sequence[Sequence[str]], start: Sequence[str] = ()) -> list[list[str]]:
         """The best tokens for each source, after the forced `start`. None are given where the search never ended."""
+        results = self._best(sources, start)
+        looped = [at for at, tokens in enumerate(results) if not tokens]
+        for at, tokens in zip(looped, self._best([sources[at] for at in looped], start, no_repeats=3), strict=True):
+            results[at] = tokens
+        return results
+
+    def _best(self, sources: Sequence[Sequence[str]], start: Sequence[str], no_repeats: int = 0) -> list[list[str]]:
         if not sources:
             return []
         limit = min(4 * max(map(len, sources)) + 24, _MOST_TOKENS)
@@ -34,6 +41,7 @@ class Search:
             beam_size=self._beams,
             max_input_length=_MOST_TOKENS,
             max_decoding_length=limit,
+            no_repeat_ngram_size=no_repeats,
             disable_unk=True,
         )
         best = (result.hypotheses[0] for result in results)

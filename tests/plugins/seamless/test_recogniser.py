@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from captioner.domain.choices import Choices
+from captioner.domain.errors import UsageError
+from captioner.extension import RecogniserSpec, Request
+from captioner.models import catalogue
+from captioner.pipeline.systems import System, pick_system
+from tests.support.translation import TELUGU, tiny_seamless
+
+NOISE = np.random.default_rng(0).normal(0, 0.1, 8000).astype(np.float32)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return str(tiny_seamless(tmp_path_factory.mktemp("seamless")))
+
+
+@pytest.fixture
+def seamless(folder):
+    return catalogue.load(RecogniserSpec, folder, Choices(device="cpu"))
+
+
+@pytest.mark.parametrize(("request_", "tag"), [(Request("te", "en"), "__eng__"), (Request("te"), "__tel__")])
+def test_the_language_to_write_is_forced_on_the_decoder(seamless, monkeypatch, request_, tag):
+    outputs, real = [], seamless._model.generate
+    monkeypatch.setattr(seamless._model, "generate", lambda **given: outputs.append(real(**given)) or outputs[0])
+
+    results = seamless.recognise([NOISE, NOISE[:100]], request_)
+
+    assert seamless._tokenizer.convert_ids_to_tokens(outputs[0][:, 1].tolist()) == [tag, tag]
+    assert len(results) == 2
+    assert not any("__" in result.text for result in results)
+
+
+def test_telugu_is_decoded_whole_and_output_at_the_limit_counts_as_cut_off(seamless, monkeypatch):
+    import torch
+
+    tokenizer = seamless._tokenizer
+    start = tokenizer.convert_tokens_to_ids(["</s>", "__tel__"])
+    text = tokenizer.encode(sentence := TELUGU.partition(".")[0], add_special_tokens=False)
+    rows = torch.tensor([[*start, *text, tokenizer.eos_token_id], [*start, *text, text[0]]])
+    monkeypatch.setattr(seamless._model, "generate", lambda **_: rows)
+
+    ended, cut = seamless.recognise([NOISE, NOISE], Request("te"))
+
+    assert (ended.text, ended.truncated, cut.truncated) == (sentence, False, True)
+
+
+def test_languages_that_it_cannot_write_or_tell_are_refused(seamless):
+    with pytest.raises(UsageError, match="cannot write Japanese"):
+        seamless.recognise([NOISE], Request("te", "ja"))
+    with pytest.raises(UsageError, match="--language"):
+        seamless.recognise([NOISE], Request())
+
+
+def test_a_folder_of_it_translates_directly(folder):
+    assert pick_system(Choices(model=folder, translate_to="en"), "te") == System(folder, direct=True)
