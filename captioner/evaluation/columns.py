@@ -26,7 +26,7 @@ def texts_of_table(path: Path, wanted: Sequence[str], *, outputs: bool) -> list[
     if not table.rows:
         raise CaptionerError(f"{path} has a header but no rows. Add a row for each segment.")
     chosen = [_named(table, name) for name in wanted] or _usual(table, outputs)
-    ids = _ids(table)
+    ids, times = _ids(table), _times(table)
     audio, rating = _first(table, _AUDIO), table.find("rating")
     groups = [(name, index) for name in GROUPS if (index := table.find(name)) is not None]
     folder = path.resolve().parent
@@ -40,12 +40,13 @@ def texts_of_table(path: Path, wanted: Sequence[str], *, outputs: bool) -> list[
             Line(
                 " ".join(cells[column].split("\n")),
                 name,
+                *span,
                 translation="" if second is None else " ".join(cells[second].split("\n")),
                 audio=folder / cells[audio].replace("\\", "/") if audio is not None and cells[audio] else None,
                 groups={group: cells[index] for group, index in groups if cells[index]},
                 rating=None if rated is None else parse_number(cells[rated]),
             )
-            for name, (_, cells) in zip(ids, table.rows, strict=True)
+            for name, span, (_, cells) in zip(ids, times, table.rows, strict=True)
         ]
         texts.append(Text(table.columns[column] if outputs and len(chosen) > 1 else path.name, lines))
     return texts
@@ -107,3 +108,15 @@ def _ids(table: Table) -> list[str]:
                 "Give each row its own."
             )
     return list(first)
+
+
+def _times(table: Table) -> Sequence[tuple[int | None, int | None]]:
+    """In Whisper's layout, whole numbers are milliseconds. Elsewhere, times are seconds."""
+    start, end = table.find("start"), table.find("end")
+    if start is not None and end is not None:
+        cells = [row.cells[index] for row in table.rows for index in (start, end)]
+        unit = 1 if (start, end, table.find("text")) == (0, 1, 2) and all(map(str.isdecimal, cells)) else 1000
+        times = [round(time * unit) for time in map(parse_number, cells) if time is not None and 0 <= time < 1e10]
+        if len(times) == len(cells):
+            return list(zip(times[::2], times[1::2], strict=True))
+    return [(None, None)] * len(table.rows)

@@ -47,7 +47,7 @@ def correlate_columns(columns: Mapping[str, Numbers], against: str | None) -> Co
     if len(columns) < 2:
         raise CaptionerError("Correlation needs two columns of numbers. Give a metric's scores and the ratings.")
     if against is None:
-        against = next((key for key in _RATINGS if key in keys), list(keys)[-1])
+        against = next((key for word in _RATINGS for key in keys if key.startswith(word)), list(keys)[-1])
     if (target := keys.get(column_key(against))) is None:
         raise UsageError(f"There is no column of numbers called '{against}'. Choose one of {', '.join(columns)}.")
     found = {name: _correlation(values, columns[target]) for name, values in columns.items() if name != target}

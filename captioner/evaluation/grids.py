@@ -28,12 +28,12 @@ _LATEX = {
 }
 
 
-def leaderboard(report: Report) -> Grid:
+def leaderboard(report: Report, by: Measure | None = None) -> Grid:
     costs = any(system.cost for system in report.systems)
     failures = any(system.failures for system in report.systems)
     header = ["System", *map(wording.heading, report.measures), *["Speed", "Memory"] * costs, *["Failed"] * failures]
     rows = [list(map(Cell, header))]
-    for system in report.ranked():
+    for system in report.ranked(by):
         row = [Cell(system.name), *(score_cell(report, system, measure) for measure in report.measures)]
         if costs:
             cost = system.cost

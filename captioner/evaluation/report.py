@@ -11,6 +11,8 @@ from captioner.domain.errors import UsageError
 from captioner.evaluation.alignment import Step
 from captioner.evaluation.significance import Difference, Numbers, interval, paired_test
 
+TRANSLATION_METRICS = ("bleu", "chrf++", "ter")  # the usual ones when systems translate
+
 
 class Measure(NamedTuple):
     """A metric, as far as showing it goes."""

@@ -24,6 +24,12 @@ class BertScoreOptions(Options):
     layer: int | None = Field(None, ge=0, description="The hidden layer to compare; needed for other encoders")
 
 
+class JudgeOptions(Options):
+    chat_model: str = Field("", description="A Hugging Face id or a folder, or the service's name for its model")
+    use_service: bool = Field(False, description="Send the texts to the service that is set up in Settings")
+    url: str = Field("", description="Send the texts to this OpenAI-compatible service instead")
+
+
 def _load(module: str, name: str, *arguments: object) -> Callable[[Setup], Metric]:
     def load(setup: Setup) -> Metric:
         metric: Metric = getattr(import_module(f"{__name__}.{module}"), name)(*arguments or (setup,))
@@ -100,4 +106,12 @@ def captioner_metrics() -> Iterator[MetricSpec]:
         licence="MIT",
         options=BertScoreOptions,
         load=_load("bertscore", "BertScore"),
+    )
+    yield MetricSpec(
+        name="judge",
+        label="Judge (model's rating)",
+        summary="A language model's rating of the meaning, on this computer or by a service",
+        licence="MIT",
+        options=JudgeOptions,
+        load=_load("judge", "Judge"),
     )
