@@ -7,29 +7,19 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING
 
-from captioner.domain.errors import CaptionerError, explain
+from PySide6.QtCore import QLoggingCategory, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtWidgets import QApplication
+
+from captioner.domain.errors import explain
 from captioner.domain.events import Event, Notice, listening
-
-if TYPE_CHECKING:
-    from captioner.gui.shell import Shell
+from captioner.gui import kit
+from captioner.gui.shell import Shell
 
 
 def open_window(files: Sequence[Path] = ()) -> int:
     """Show the window until the user quits. Returns the exit status."""
-    _require_display()
-    from PySide6.QtCore import QLoggingCategory, QTimer
-    from PySide6.QtWidgets import QApplication
-
-    from captioner.gui import kit
-    from captioner.gui.shell import Shell
-
-    QLoggingCategory.setFilterRules("qt.text.font.db=false\nqt.multimedia.*=false")  # chatter about fallbacks
-    application = QApplication(["captioner"])
-    application.setApplicationName("Captioner")
-    application.setDesktopFileName("captioner")
-    application.setQuitOnLastWindowClosed(False)  # live captions may carry on in the tray
+    application = _application()
     heard: list[Event] = []
     with listening(heard.append):
         window = Shell()
@@ -58,16 +48,32 @@ def open_window(files: Sequence[Path] = ()) -> int:
     return application.exec()
 
 
-def _require_display() -> None:
-    """Without one, Qt would abort the process."""
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise CaptionerError(
-            "There is no display to open the window on. Run Captioner on a desktop, or see 'captioner --help' "
-            "for the commands that need none."
-        )
+def _application() -> QApplication:
+    """Where Qt cannot reach a display it would abort the process, so that is turned into a sentence."""
+    warnings: list[str] = []
+
+    def hear(kind: QtMsgType, context: object, text: str) -> None:
+        warnings.append(text.strip())
+        if kind == QtMsgType.QtFatalMsg:
+            print(
+                f"The window cannot be opened ({warnings[0]}). Run Captioner on a desktop, "
+                "or see 'captioner --help' for the commands that need none.",
+                file=sys.stderr,
+                flush=True,
+            )
+            os._exit(1)
+
+    QLoggingCategory.setFilterRules("qt.text.font.db=false\nqt.multimedia.*=false")  # chatter about fallbacks
+    qInstallMessageHandler(hear)
+    application = QApplication(["captioner"])
+    qInstallMessageHandler(None)
+    application.setApplicationName("Captioner")
+    application.setDesktopFileName("captioner")
+    application.setQuitOnLastWindowClosed(False)  # live captions may carry on in the tray
+    return application
 
 
-def _show_failures_in(window: "Shell") -> None:
+def _show_failures_in(window: Shell) -> None:
     def show(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if os.environ.get("CAPTIONER_DEBUG"):
             traceback.print_exception(error)

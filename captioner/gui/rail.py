@@ -13,7 +13,8 @@ PAGES = (*WORK, *SET_UP)
 
 class RailButton(QPushButton):
     def __init__(self, name: str, keys: str) -> None:
-        super().__init__(checkable=True)
+        super().__init__()
+        self.setCheckable(True)
         self.title = name.title()
         self._working = False
         self.setProperty("role", "rail")

@@ -149,7 +149,7 @@ class Shell(QMainWindow):
         event.accept()
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        order_tabs(self.centralWidget())
+        order_tabs(self)
         return super().focusNextPrevChild(next)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -26,11 +26,12 @@ def trim(lane: Lane) -> None:
         worker.close()
 
 
-def unload_models() -> None:
-    """End the idle workers that may hold models in memory or their files open."""
-    for worker in (*_workers["models"], *_workers["live"]):
-        if worker.idle:
-            worker.close()
+def close_idle() -> None:
+    """Let go of the models and plugins that workers have loaded."""
+    for workers in _workers.values():
+        for worker in workers:
+            if worker.idle:
+                worker.close()
 
 
 def close_all() -> None:

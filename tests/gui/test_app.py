@@ -34,10 +34,10 @@ def test_a_subtitle_file_on_the_command_line_opens_in_the_editor_despite_damaged
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-def test_without_a_display_there_is_a_sentence_and_no_abort(cli, monkeypatch):
-    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+def test_without_a_display_there_is_a_sentence_and_no_abort(monkeypatch):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "XDG_SESSION_TYPE"):
         monkeypatch.delenv(name, raising=False)
 
-    finished = cli()
+    finished = subprocess.run([sys.executable, "-m", "captioner"], capture_output=True, text=True, timeout=120)
 
-    assert finished.status == 1 and "no display" in finished.err
+    assert finished.returncode == 1 and finished.stderr.startswith("The window cannot be opened")

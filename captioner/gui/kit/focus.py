@@ -9,12 +9,18 @@ from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox, QL
 
 def order_tabs(root: QWidget) -> None:
     stops = [widget for widget in _in_order(root) if widget.focusPolicy() != Qt.FocusPolicy.NoFocus]
-    for first, second in pairwise(widget for widget in stops if not widget.focusProxy()):
+    for first, second in pairwise(stops):
         QWidget.setTabOrder(first, second)
 
 
 def _in_order(widget: QWidget) -> Iterator[QWidget]:
-    yield widget
+    proxy = widget.focusProxy()
+    if proxy and widget.isAncestorOf(proxy) and not isinstance(widget, QTabWidget):
+        widget.setFocusPolicy(proxy.focusPolicy())  # Qt moves a compound control whole, but only if it has a policy
+        yield widget
+        return
+    if not proxy:
+        yield widget
     if isinstance(widget, QComboBox | QAbstractSpinBox | QAbstractItemView):
         return
     first: list[QWidget | None] = []

@@ -10,8 +10,6 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
 from captioner.gui.kit.preferences import ThemeName
-from captioner.storage.files import write_atomically
-from captioner.storage.folders import cache_folder
 from captioner_resources import FOLDER
 
 _SCHEMES = {"system": Qt.ColorScheme.Unknown, "light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
@@ -24,7 +22,6 @@ _ROLES = {
     "accent": ("Highlight", "Accent", "Link", "LinkVisited"),
     "on_accent": ("HighlightedText",),
 }
-_SHEET_ICONS = {"down": "muted", "up": "muted", "check": "on_accent", "record": "on_accent"}
 _MIN_POINTS = 10
 
 
@@ -74,16 +71,10 @@ class Theme(QObject):
         return palette
 
     def _sheet(self, points: float) -> str:
-        # A style sheet takes pictures only from files.
-        icons = cache_folder("icons", "dark" if self.dark else "light")
-        for name, tint in _SHEET_ICONS.items():
-            path, drawing = icons / f"{name}.svg", tinted_svg(name, self.colours[tint]).replace(b'"1.8"', b'"2.6"')
-            if not path.exists() or path.read_bytes() != drawing:
-                write_atomically(path, drawing)
         scales = {"title": 1.7, "figure": 2.1, "heading": 1.15, "small": 0.9}
         return Template((FOLDER / "theme" / "style.qss").read_text(encoding="utf-8")).safe_substitute(
             self.colours | {f"{name}_size": f"{points * scale:.1f}pt" for name, scale in scales.items()},
-            icons=icons.as_posix(),
+            icons=(FOLDER / "theme" / ("dark" if self.dark else "light")).as_posix(),
             mono=QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family(),
         )
 

@@ -68,7 +68,7 @@ class ModelRow(QWidget):
             "You can download it again."
         )
         if kit.confirm(self, f"Remove {entry.name}?", effect, "Remove"):
-            lanes.unload_models()
+            lanes.close_idle()
             self._outcome = f"{entry.name} was removed."
             self.runner.start("captioner.jobs.models:remove_model", entry.folder or entry.name)
 

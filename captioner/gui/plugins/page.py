@@ -8,16 +8,23 @@ from captioner.extension.registry import KINDS
 from captioner.gui import kit
 from captioner.gui.kit.options import save_options, saved_options
 from captioner.jobs.plugins import Offer, PluginEntry
+from captioner.worker import lanes
 
 
 class PluginsPage(kit.Page):
     def __init__(self) -> None:
         super().__init__("Plugins", "Recognisers, translators, enrichers and metrics. Install a package to add more.")
+        self.header.addWidget(kit.button("Look again", self.look_again, icon="refresh"))
         self._cards = kit.column(kit.label("Looking for plugins…", "muted"), None, spacing=12)
         self._shown: list[PluginEntry] | None = None
         self.body.addWidget(kit.scrolled(kit.boxed(self._cards), "Plugins"), 1)
         kit.catalogue().changed.connect(self._show)
         self._show()
+
+    def look_again(self) -> None:
+        """Find the plugins that were installed or mended since the window opened."""
+        lanes.close_idle()
+        kit.catalogue().refresh()
 
     def edit_options(self, offer: Offer) -> "OptionsDialog":
         dialog = OptionsDialog(self, offer)
@@ -54,7 +61,8 @@ class PluginsPage(kit.Page):
 
     def _offer_row(self, offer: Offer) -> QLayout:
         name = kit.row(kit.ElidedLabel(offer.title, "strong"), kit.Badge(offer.kind.capitalize()), None)
-        about = "  ·  ".join(filter(None, (offer.summary, offer.licence != "unknown" and f"Licence: {offer.licence}")))
+        licence = "" if offer.licence == "unknown" else f"Licence: {offer.licence}"
+        about = "  ·  ".join(filter(None, (offer.summary, licence)))
         line = kit.row(kit.column(name, *([kit.label(about, "muted", wrap=True)] if about else []), spacing=1))
         line.setStretch(0, 1)
         if offer.options:
