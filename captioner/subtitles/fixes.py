@@ -85,13 +85,11 @@ def _retimed(cues: Sequence[Cue], rules: Rules, trim: bool) -> list[Cue]:
         gap, least = round_up(limits.gap_ms), round_up(limits.min_duration_ms)
         following = cues[index + 1].start_ms if index + 1 < len(cues) else inf
         start, end = cue.start_ms, cue.end_ms
-        if following - end < int(limits.gap_ms):
-            if following - gap - start < max(
-                min(least, cue.duration_ms) / 2, 1
-            ):  # cutting would hide it, so the overlap stays
-                following = inf
+        if following - end < int(limits.gap_ms) or end <= start:
+            if following - gap - start < max(min(least, cue.duration_ms) / 2, 1):
+                following = inf  # cutting it short would hide it, so the overlap stays
             else:
-                end = int(following - gap)
+                end = int(min(end, following - gap))
         needed = min(max(limits.reading_ms(cue.text), limits.min_duration_ms), limits.max_duration_ms)
         if end - start < needed:
             wanted = min(round_up(needed), limits.max_duration_ms)

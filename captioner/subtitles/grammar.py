@@ -32,6 +32,8 @@ def break_cost(before: str, after: str, spaced: bool, language: str | None) -> f
     left, right = _traits(before, language), _traits(after, language)
     if NEVER in (left.after, right.before):
         return NEVER
+    if left.after == BOUND and right.before == CONJUNCTION:  # "her" and "is" can also end a phrase
+        return PLAIN
     if left.after is not None:
         return left.after
     if not spaced:

@@ -14,6 +14,7 @@ from captioner.subtitles.profiles import Limits
 _LINE_BREAK = 0.6  # a bad break matters less between lines than between cues
 _IMBALANCE = 5.0
 _TOP_HEAVY = 1.3
+_STUB = 2.5  # a line of a word or two
 
 
 class Piece(NamedTuple):
@@ -84,6 +85,7 @@ class Passage:
             below, breaks = (0.0, ()) if rest <= room else self.layout(at, end, lines - 1)
             skew = (top - rest / (len(breaks) + 1)) / room
             cost = below + _LINE_BREAK * self.costs[at] + _IMBALANCE * skew * skew * (_TOP_HEAVY if skew > 0 else 1)
+            cost += _STUB * (min(top, rest) < room / 4)
             if cost < best[0]:
                 best = cost, (at, *breaks)
         return best
