@@ -97,7 +97,7 @@ class Channel:
         words = self._settler.settle(spoken, ended=not self._speaking, hold=not self._language.known)
         self._spoken, self._written = spoken, self._settler.language
         self._inference_s += time.perf_counter() - started
-        guess = list(self._settler.guess)
+        guess = list(self._settler.shown)
         if self.echo_of:
             echoed = echoes(self._settler.recent, self.echo_of._settler.recent)
             words, guess = ([word for word in each if word not in echoed] for each in (words, guess))

@@ -9,13 +9,16 @@ from captioner.domain.transcript import Word
 from captioner.extension import Recognition
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.guard import is_spoilt, lost_speech, mended
-from captioner.pipeline.live_window import key_of, unsettled, window_start
+from captioner.pipeline.live_window import agreed, unsettled, window_start
 from captioner.pipeline.stretches import Stretch
 
-_AGREED_MS = 600  # a word this old settles if two passes agree on it
-_OLD_MS = 1_600  # and one this old, if they do not
+_AGREED_MS = 700  # a word this old settles if two passes agree on it
+_DOUBTED_MS = 1_200  # or this old, if the recogniser is not sure of it
+_OLD_MS = 1_800  # or this old, whatever the passes say
+_SURE = 0.8
+_WORTH_SHOWING = 0.7  # recognisers guess how a cut-off word goes on
 _LOST_MS = 600
-_STUCK_MS = 3_000  # passes have lost speech for so long that it is mended as in a file
+_STUCK_MS = 2_000  # passes have lost speech for so long that it is mended as in a file
 _PHRASE_MS = 8_000  # words with no true times settle a phrase at a time
 _LONGEST_MS = 16_000
 _HISTORY_MS = 8_000
@@ -23,16 +26,17 @@ _STALE_MS = 3_000  # after such a pause, earlier sound is no help
 
 
 class Settler:
-    """One for each source."""
+    """One for each source. `shown` are the unsettled words that are worth showing."""
 
     def __init__(self, engine: Engine) -> None:
-        self.guess: list[Word] = []
+        self.shown: list[Word] = []
         self.language: str | None = None  # of the words, where the recogniser says
+        self.settled_ms = 0
         self._engine = engine
         self._sound = Stretch.empty()
         self._settled: list[Word] = []
-        self.settled_ms = 0
-        self._last = Word(".", 0, 0)
+        self._guess: list[Word] = []
+        self._last = Word("", 0, 0)
         self._failed: list[int] = []
         self._lost_since: int | None = None
         self._untimed = False
@@ -48,36 +52,42 @@ class Settler:
 
     @property
     def recent(self) -> list[Word]:
-        return self._settled + self.guess
+        return self._settled + self.shown
 
     def hear(self, piece: Stretch) -> None:
         if not self.waiting_ms:
             if piece.start_ms - self.settled_ms > _STALE_MS:
                 self._sound, self._settled = Stretch.empty(), []
-            self.settled_ms = max(self.settled_ms, piece.start_ms)
+            self.settled_ms = piece.start_ms
         self._sound += piece
 
     def settle(self, language: str | None, *, ended: bool, hold: bool = False) -> list[Word]:
         """One pass. If the speech has `ended`, all of it settles; with `hold`, none does."""
         window, cut = self._window(language)
         (result,) = self._engine.recognise([window], language, hurry=True)
-        self.language = self._engine.written_language(language) or result.language
+        written = self._engine.written_language(language)
+        self.language = written or result.language
         if result.words:
-            self._untimed = bool(result.text) or self._engine.written_language(language) != language
-        whole = ended or cut or (self._lost_since is not None and window.end_ms - self._lost_since > _STUCK_MS)
+            self._untimed = bool(result.text) or written != language
+        last_chance = ended or cut or window.end_ms - (self._lost_since or window.end_ms) > _STUCK_MS
         fresh = self._fresh(window, result.words)
-        if self._is_bad(window, result, fresh, whole):
-            if not whole:
+        if self._is_bad(window, result, fresh, last_chance):
+            if not last_chance:
                 self._lost_since = self._lost_since or window.end_ms
                 self._failed = [*self._failed[-2:], window.start_ms]
                 return []
             fresh = self._fresh(window, mended(self._engine, window, result, language))
+            if self._shrank(fresh):
+                fresh += unsettled(self.shown, fresh, fresh[-1].end_ms if fresh else self.settled_ms)
         self._lost_since = None
         if ended or cut:
             return self._commit(fresh, len(fresh), window.end_ms)
-        count = 0 if hold or self._untimed else self._ripe(fresh, window.end_ms)
+        steady = agreed(fresh, self._guess)
+        count = 0 if hold or self._untimed else _ripe(fresh, steady, window.end_ms)
         # Sound that gave no words even when mended must not be tried for ever.
-        return self._commit(fresh, count, window.end_ms - _OLD_MS if whole and count == len(fresh) else 0)
+        words = self._commit(fresh, count, window.end_ms - _OLD_MS if last_chance and not fresh else 0)
+        self.shown = self._guess[: max(_worth_showing(fresh, steady) - count, 0)]
+        return words
 
     def _window(self, language: str | None) -> tuple[Stretch, bool]:
         """The sound for a pass, and whether it had to be cut short at a pause."""
@@ -96,43 +106,56 @@ class Settler:
         heard = [word for word in self._settled if word.start_ms + word.end_ms > 2 * window.start_ms]
         return [word for word in unsettled(words, heard, self.settled_ms) if word.text.strip()]
 
-    def _is_bad(self, window: Stretch, result: Recognition, fresh: Sequence[Word], whole: bool) -> bool:
+    def _is_bad(self, window: Stretch, result: Recognition, fresh: Sequence[Word], last_chance: bool) -> bool:
         if is_spoilt(result, self.language):
             return True
         waiting = window[window.frame_at(self.settled_ms) :]
         if not len(waiting) or (self._untimed and fresh):
             return False
-        return bool(lost_speech(waiting, fresh, _LOST_MS if fresh or not whole else 250))
+        return self._shrank(fresh) or bool(lost_speech(waiting, fresh, _LOST_MS if fresh or not last_chance else 250))
 
-    def _ripe(self, fresh: Sequence[Word], now_ms: int) -> int:
-        """How many of the words have settled."""
-        count = max((at + 1 for at, word in enumerate(fresh) if now_ms - word.end_ms >= _OLD_MS), default=0)
-        earlier = (
-            [key_of(word) for word in unsettled(self.guess, fresh[:count], fresh[count - 1].end_ms)]
-            if count
-            else [*map(key_of, self.guess)]
-        )
-        for word, before in zip(fresh[count:], earlier, strict=False):
-            if key_of(word) != before or now_ms - word.end_ms < _AGREED_MS:
-                break
-            count += 1
-        return count
+    def _shrank(self, fresh: Sequence[Word]) -> bool:
+        """Whether the pass stops short of a word that the recogniser was sure of before."""
+        sure = [word for word in self.shown if _is_sure(word, _SURE)]
+        return len(fresh) < len(sure) and sure[-1].start_ms >= (fresh[-1].end_ms if fresh else 0)
 
     def _commit(self, fresh: Sequence[Word], count: int, done_ms: int) -> list[Word]:
-        self.guess = list(fresh[count:])
         words = []
         for word in fresh[:count]:
             start = max(word.start_ms, self._last.end_ms)
             self._last = replace(self._following(word), start_ms=start, end_ms=max(word.end_ms, start + 1))
             words.append(self._last)
-        self.guess[:1] = map(self._following, self.guess[:1])
+        self._guess = [*map(self._following, fresh[count : count + 1]), *fresh[count + 1 :]]
+        self.shown = []
         self.settled_ms = max(self.settled_ms, done_ms, self._last.end_ms)
         self._sound = self._sound[max(self._sound.frame_at(self.settled_ms) - _HISTORY_MS // FRAME_MS, 0) :]
-        self._settled = [word for word in self._settled + words if word.start_ms >= self._sound.start_ms]
+        self._settled = [word for word in self._settled + words if word.end_ms > self._sound.start_ms]
         return words
 
     def _following(self, word: Word) -> Word:
         """A full stop that has been given out stands, even if later sound shows that the sentence goes on."""
-        if self._last.end_ms and ends_sentence(self._last.text) and word.text.islower():
+        if ends_sentence(self._last.text) and word.text.islower():
             return replace(word, text=word.text.capitalize())
         return word
+
+
+def _is_sure(word: Word, enough: float) -> bool:
+    return word.probability is None or word.probability >= enough
+
+
+def _ripe(fresh: Sequence[Word], steady: Sequence[bool], now_ms: int) -> int:
+    """How many of the words have settled. The last one waits, since its punctuation depends on what follows."""
+    for at, word in enumerate(fresh):
+        wait_ms = _AGREED_MS if _is_sure(word, _SURE) else _DOUBTED_MS
+        if now_ms - word.end_ms < (wait_ms if steady[at] and at + 1 < len(fresh) else _OLD_MS):
+            return at
+    return len(fresh)
+
+
+def _worth_showing(fresh: Sequence[Word], steady: Sequence[bool]) -> int:
+    """All but the last few words, if those are new and doubtful."""
+    count = len(fresh)
+    for at in reversed(range(max(count - 3, 0), count)):
+        if not steady[at] and not _is_sure(fresh[at], _WORTH_SHOWING):
+            count = at if at + 1 == count or not steady[at + 1] else count
+    return count

@@ -30,7 +30,8 @@ def window_start(sound: Stretch, settled: Sequence[Word], settled_ms: int, faile
     starts = {sound.frame_at(word.end_ms): 0 for word in settled}
     for frame, length_ms in sound.pauses():
         lead = min(length_ms // FRAME_MS // 2, 2 * _LEAD_FRAMES)
-        starts[frame + max(lead - _LEAD_FRAMES, 0)] = length_ms
+        start = frame + max(lead - _LEAD_FRAMES, 0)
+        starts[start if start <= edge or sound[edge:start].speech_ms else edge] = length_ms
     if sound.speech[:3].max() < 0.5:
         starts[0] = _GOOD_PAUSE_MS
 
@@ -60,6 +61,17 @@ def unsettled(words: Sequence[Word], settled: Sequence[Word], settled_ms: int) -
         return late + early + 100 * Levenshtein.distance(tail, before)
 
     return list(words[min(range(len(words) + 1), key=cost) :])
+
+
+def agreed(words: Sequence[Word], earlier: Sequence[Word]) -> list[bool]:
+    """For each word, whether the earlier pass had it too. None after a word that has vanished counts."""
+    steady = [False] * len(words)
+    for block in Levenshtein.opcodes([*map(key_of, earlier)], [*map(key_of, words)]):
+        if block.tag == "equal":
+            steady[block.dest_start : block.dest_end] = [True] * (block.dest_end - block.dest_start)
+        elif block.tag == "delete" and block.dest_start < len(words):
+            return steady
+    return steady
 
 
 def echoes(words: Sequence[Word], played: Sequence[Word]) -> set[Word]:
