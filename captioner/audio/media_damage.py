@@ -5,13 +5,15 @@ from datetime import timedelta
 from pathlib import Path
 
 import av
-from av import AudioStream
+from av import AudioFrame, AudioStream, Packet
 from av.container import InputContainer
 
 from captioner.domain.events import Notice, emit
 
 _NOTABLE_S = 0.5
+_NOTABLE_BYTES = 1024  # fewer may be a stream's own small tags
 _MOST_LISTED = 5
+_TAG = re.compile(rb"ID3[\x02-\x04]\0|APETAGEX")
 _OPEN_ENDED = 0x7FFF_0000  # recorders that cannot go back to the header write a size like this
 
 
@@ -49,6 +51,30 @@ class Damage:
         if self._spans and start_s - self._spans[-1][1] < _NOTABLE_S:
             start_s = self._spans.pop()[0]
         self._spans.append((start_s, end_s))
+
+
+class LostTime:
+    """Moves frames later by the time that the unreadable bytes before them held, judged by the bit rate so far."""
+
+    def __init__(self) -> None:
+        self._good_bytes = self._good_ticks = self._lost_ticks = 0
+        self._next_byte = self._next_tick = 0
+        self._in_tag = False
+
+    def skip(self, packet: Packet[AudioStream]) -> None:
+        self._in_tag = self._in_tag or _TAG.search(bytes(packet)) is not None  # as between joined files
+
+    def restore(self, packet: Packet[AudioStream], frames: list[AudioFrame]) -> list[AudioFrame]:
+        if packet.pos is not None and packet.pts is not None and packet.duration:
+            if self._good_bytes and not self._in_tag and (skipped := packet.pos - self._next_byte) >= _NOTABLE_BYTES:
+                self._lost_ticks += skipped * self._good_ticks // self._good_bytes - (packet.pts - self._next_tick)
+            self._good_bytes += packet.size
+            self._good_ticks += packet.duration
+            self._next_byte, self._next_tick = packet.pos + packet.size, packet.pts + packet.duration
+            self._in_tag = False
+        for frame in frames if self._lost_ticks else ():
+            frame.pts = None if frame.pts is None else frame.pts + self._lost_ticks
+        return frames
 
 
 def _stated_length_s(path: Path, container: InputContainer, stream: AudioStream) -> float:

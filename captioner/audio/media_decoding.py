@@ -10,7 +10,7 @@ from av import AudioFrame, AudioResampler, AudioStream
 from av.container import InputContainer
 from av.stream import Discard
 
-from captioner.audio.media_damage import Damage
+from captioner.audio.media_damage import Damage, LostTime
 from captioner.audio.media_info import describe, open_media
 from captioner.audio.media_mixing import Mixer
 from captioner.domain.errors import CaptionerError
@@ -22,6 +22,7 @@ _PLAUSIBLE_GAP_S = 3600  # and so is a step forward beyond both this and the sta
 _RUN_UP_S = 1.0  # decoders need some sound before the point that was sought
 _MOST_READ_ERRORS = 100
 _CLOCKS_RESTART = ("mpegts", "mpeg")  # so seeking by time is unsafe
+_UNTIMED = ("mp3", "aac")  # bare frames, whose times FFmpeg finds by counting them
 
 
 def decode(path: Path, track: int | None, start_ms: int) -> Generator[tuple[int, Audio], None, None]:
@@ -108,13 +109,18 @@ class _Reader:
             yield start_s, frame
 
     def _frames(self) -> Iterator[AudioFrame]:
+        lost = LostTime() if self._container.format.name in _UNTIMED else None
         for _ in range(_MOST_READ_ERRORS):
             try:
                 for packet in self._container.demux(self._stream):
                     try:
-                        yield from (frame for frame in packet.decode() if frame.samples)
+                        frames = [frame for frame in packet.decode() if frame.samples]
                     except av.FFmpegError:
                         self.damage.note_error(self.end_s or 0.0)
+                        if lost:
+                            lost.skip(packet)
+                        continue
+                    yield from lost.restore(packet, frames) if lost else frames
                 return
             except av.FFmpegError:
                 self.damage.note_error(self.end_s or 0.0)

@@ -82,8 +82,9 @@ class Recording:
 
     def _steps(self, engine: Engine, enrichment: Enrichment) -> Iterator[Step]:
         """With their segments enriched: first those of the trail, then new ones."""
-        yield from self._replayed(engine, enrichment)
-        for heard in recognise_stream(self._blocks(self._heard_ms), engine, self._heard_ms):
+        tape = Tape(self._blocks())
+        yield from self._replayed(tape, engine, enrichment)
+        for heard in recognise_stream(tape.rest(self._heard_ms), engine, self._heard_ms):
             step = Step(self._heard_ms, heard.stretch.end_ms, heard.spoken, heard.segments)
             self.trail.add(step)
             self._heard_ms = step.to_ms
@@ -91,12 +92,11 @@ class Recording:
             yield replace(step, segments=tuple(enriched))
             give_way()
 
-    def _replayed(self, engine: Engine, enrichment: Enrichment) -> Iterator[Step]:
+    def _replayed(self, tape: Tape, engine: Engine, enrichment: Enrichment) -> Iterator[Step]:
         """Enrichers hear the earlier sound again, so that a voice keeps its name across the interruption."""
         if not (steps := self.trail.steps()):
             return
         emit(Notice(f"Carrying on with {self.info.path.name} from {timedelta(seconds=steps[-1].to_ms // 1000)}."))
-        tape = Tape(read_audio(self.info.path, self.track))
         for step in steps:
             enriched: list[Segment] = []
             for segment in step.segments:
@@ -104,9 +104,9 @@ class Recording:
             self._heard_ms = step.to_ms
             yield replace(step, segments=tuple(enriched))
 
-    def _blocks(self, start_ms: int) -> Iterator[Audio]:
-        samples = start_ms * SAMPLES_PER_MS
-        for block in read_audio(self.info.path, self.track, start_ms):
+    def _blocks(self) -> Iterator[Audio]:
+        samples = 0
+        for block in read_audio(self.info.path, self.track):
             samples += len(block)
             self._read_ms = samples // SAMPLES_PER_MS
             give_way()

@@ -71,7 +71,7 @@ def remove_abandoned() -> None:
 
 
 class Tape:
-    """Gives the sound of segments, in time order, from a stream that is read once and only as far as needed."""
+    """Gives the sound of segments, in time order, from a stream that is read only once."""
 
     def __init__(self, blocks: Iterable[Audio]) -> None:
         self._blocks: Iterator[Audio] = iter(blocks)
@@ -79,8 +79,18 @@ class Tape:
 
     def part(self, whole: Segment, part: Segment) -> Audio:
         """Any other part of `whole` can still be had afterwards."""
-        keep, start, end = (ms * SAMPLES_PER_MS for ms in (whole.start_ms, part.start_ms, part.end_ms))
+        start, end = part.start_ms * SAMPLES_PER_MS, part.end_ms * SAMPLES_PER_MS
+        self._wind(whole.start_ms * SAMPLES_PER_MS, end)
+        return self._held[max(start - self._position, 0) : end - self._position]
+
+    def rest(self, start_ms: int) -> Iterator[Audio]:
+        """Seeking instead could shift the times in a damaged file, and would not report the damage passed over."""
+        start = start_ms * SAMPLES_PER_MS
+        self._wind(start, start)
+        yield self._held[max(start - self._position, 0) :]
+        yield from self._blocks
+
+    def _wind(self, keep: int, end: int) -> None:
         while self._position + len(self._held) < end and (block := next(self._blocks, None)) is not None:
             passed = min(max(keep - self._position, 0), len(self._held))
             self._held, self._position = np.concatenate([self._held[passed:], block]), self._position + passed
-        return self._held[max(start - self._position, 0) : end - self._position]

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from captioner.gui import kit
 from captioner.storage.settings import Settings
@@ -27,12 +27,25 @@ def remember(**changes: object) -> None:
         FilesSettings.change(**changes)
 
 
+class _MenuBox(QComboBox):
+    """Looks like its neighbours, but opens a menu in which several things can be ticked."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.menu = QMenu(self)
+        self.addItem("")
+
+    def showPopup(self) -> None:
+        self.menu.setMinimumWidth(self.width())
+        self.menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        self.hidePopup()
+
+
 class OutputForm(QWidget):
     def __init__(self, saved: FilesSettings) -> None:
         super().__init__()
-        self.formats_button = kit.button("", name="Formats")
-        self.formats_button.setMenu(menu := QMenu(self))
-        self.formats = {name: menu.addAction(title) for name, title in FORMATS.items()}
+        self.formats_box = _MenuBox()
+        self.formats = {name: self.formats_box.menu.addAction(title) for name, title in FORMATS.items()}
         for name, action in self.formats.items():
             action.setCheckable(True)
             action.setChecked(name in saved.formats)
@@ -43,7 +56,7 @@ class OutputForm(QWidget):
         self._folder: str | None = None
         self._set_folder(saved.folder)
         self._show_field = kit.field("Cues show", self.shown)
-        fields = {"Formats": self.formats_button, "Subtitle rules": self.profile, "Save to": self.place}
+        fields = {"Formats": self.formats_box, "Subtitle rules": self.profile, "Save to": self.place}
         layout = kit.row(*(kit.field(*pair) for pair in fields.items()), self._show_field, spacing=10)
         for index in range(layout.count()):
             layout.setStretch(index, 1)
@@ -72,7 +85,7 @@ class OutputForm(QWidget):
         if not self._chosen_formats():
             self.formats["srt"].setChecked(True)
         titles = [FORMATS[name] for name in self._chosen_formats()]
-        self.formats_button.setText(", ".join(titles) if len(titles) <= 3 else f"{len(titles)} formats")
+        self.formats_box.setItemText(0, ", ".join(titles) if len(titles) <= 3 else f"{len(titles)} formats")
 
     def _choose_place(self) -> None:
         chosen = self.place.currentData()

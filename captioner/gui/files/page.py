@@ -37,7 +37,7 @@ class FilesPage(kit.Page):
         self.empty = kit.EmptyState(
             "files",
             "Drop audio, video or whole folders here",
-            "Each recording gets subtitles that are ready to use. The work is done on this computer.",
+            "Each recording gets subtitles that are ready to use, in the formats chosen above.",
             [("Add files…", self.browse), ("Try a sample", self.try_sample)],
         )
         self._lay_out()
@@ -93,7 +93,7 @@ class FilesPage(kit.Page):
 
     def try_sample(self) -> None:
         with self.reporting():
-            self.queue.start(*self.queue.add([kit.sample_copy()]))
+            self.queue.start(self.queue.add([kit.sample_copy()]))
 
     def watch(self, folder: Path | None) -> None:
         """None ends the watch."""
@@ -176,7 +176,7 @@ class FilesPage(kit.Page):
             self.say(f"All {len(items)} recordings have their subtitles.", "success")
 
     def _on_arrived(self, paths: list[Path], folder: Path) -> None:
-        self.queue.start(self.queue.add(paths, folder)[0])
+        self.queue.start(self.queue.add(paths, folder))
 
     def _on_watch_failed(self, text: str) -> None:
         self.watch(None)

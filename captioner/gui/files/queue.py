@@ -31,7 +31,7 @@ class Queue(QObject):
         self.segments: list[Segment] = []  # those of `current` so far
         self._runner, self._settings = runner, settings
         self._worked: list[Item] = []
-        self._stopping = False
+        self._asked: set[Item] | None = set()  # None for all that wait, including any that are added
         runner.heard.connect(self._hear)
         runner.finished.connect(self._finish)
         runner.failed.connect(self._fail)
@@ -56,17 +56,23 @@ class Queue(QObject):
         self.items = [item for item in self.items if item not in gone]
         self.save()
 
-    def again(self, items: Iterable[Item]) -> None:
+    def again(self, items: list[Item]) -> None:
         for item in items:
             item.state, item.watched = "waiting", None
         self.save()
-        self.start()
+        self.start(items)
 
-    def start(self, first: Item | None = None) -> None:
-        if self.current or not self.waiting:
+    def start(self, only: Iterable[Item] | None = None) -> None:
+        self._asked = None if only is None or self._asked is None else {*self._asked, *only}
+        if not self.current:
+            self._begin_next()
+
+    def _begin_next(self) -> None:
+        self.current = item = next((each for each in self.waiting if self._asked is None or each in self._asked), None)
+        if not item:
+            self._asked = set()
             return
-        self.current = item = first or self.waiting[0]
-        self.segments, item.notes, item.outputs, item.document, self._stopping = [], [], [], None, False
+        self.segments, item.notes, item.outputs, item.document = [], [], [], None
         path, settings = Path(item.path), self._settings() | {"track": item.track}
         if item.watched:
             self._runner.start("captioner.jobs.watch:transcribe_arrival", path, Path(item.watched), **settings)
@@ -100,17 +106,17 @@ class Queue(QObject):
         self._end()
 
     def _hold(self) -> None:
-        self._stopping = True
+        self._asked = set()
 
     def _end(self) -> None:
         item, self.current = self.current, None
         self.save()
         if not item or item.state == "waiting":
+            self._asked, self._worked = set(), []
             return
         self._worked.append(item)
-        if self.waiting and not self._stopping:
-            self.start()
-        else:
+        self._begin_next()
+        if not self.current:
             worked, self._worked = self._worked, []
             self.drained.emit(worked)
 
