@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QMainWindow, QScrollArea, QStackedWidget
 
 from captioner.domain.errors import explain
 from captioner.gui import kit
-from captioner.gui.kit.focus import order_tabs
+from captioner.gui.kit.focus import move_focus
 from captioner.gui.rail import PAGES, Rail
 from captioner.gui.shortcuts import ShortcutSheet
 from captioner.worker import lanes
@@ -149,8 +149,7 @@ class Shell(QMainWindow):
         event.accept()
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        order_tabs(self)
-        return super().focusNextPrevChild(next)
+        return move_focus(self, next)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_rail()

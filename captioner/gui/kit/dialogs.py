@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
 
 from captioner.gui.kit.controls import button, label
-from captioner.gui.kit.focus import order_tabs
+from captioner.gui.kit.focus import move_focus
 from captioner.gui.kit.layouts import column, row
 from captioner.gui.kit.preferences import Preferences
 
@@ -43,8 +43,7 @@ class Dialog(QDialog):
         return widget
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        order_tabs(self)
-        return super().focusNextPrevChild(next)
+        return move_focus(self, next)
 
     def present(self) -> None:
         """Show it without waiting for the answer."""

@@ -1,26 +1,44 @@
 """Makes the Tab key follow the order in which controls are laid out, rather than that in which they were made."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QAbstractSpinBox, QComboBox, QLayout, QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QLayout,
+    QScrollArea,
+    QSplitter,
+    QTabWidget,
+    QWidget,
+)
 
 
-def order_tabs(root: QWidget) -> None:
-    stops = [widget for widget in _in_order(root) if widget.focusPolicy() != Qt.FocusPolicy.NoFocus]
-    for first, second in pairwise(stops):
-        QWidget.setTabOrder(first, second)
+def move_focus(window: QWidget, forward: bool) -> bool:
+    """For a window's `focusNextPrevChild`."""
+    widgets = list(_in_order(window))[:: 1 if forward else -1]
+    current: QWidget | None = window.focusWidget()
+    while current and current not in widgets:
+        current = current.parentWidget()
+    after = widgets.index(current) + 1 if current else 0
+    target = next(filter(_takes_tab, widgets[after:] + widgets[:after]), None)
+    if target is None:
+        return False
+    window.setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    target.setFocus(Qt.FocusReason.TabFocusReason if forward else Qt.FocusReason.BacktabFocusReason)
+    for area in reversed(widgets) if forward else widgets:  # the innermost first
+        if isinstance(area, QScrollArea) and area.isAncestorOf(target):
+            area.ensureWidgetVisible(target, 24, 24)
+    return True
+
+
+def _takes_tab(widget: QWidget) -> bool:
+    return bool(widget.focusPolicy() & Qt.FocusPolicy.TabFocus) and widget.isEnabled() and not widget.focusProxy()
 
 
 def _in_order(widget: QWidget) -> Iterator[QWidget]:
-    proxy = widget.focusProxy()
-    if proxy and widget.isAncestorOf(proxy) and not isinstance(widget, QTabWidget):
-        widget.setFocusPolicy(proxy.focusPolicy())  # Qt moves a compound control whole, but only if it has a policy
-        yield widget
-        return
-    if not proxy:
-        yield widget
+    yield widget
     if isinstance(widget, QComboBox | QAbstractSpinBox | QAbstractItemView):
         return
     first: list[QWidget | None] = []

@@ -13,7 +13,14 @@ from captioner.gui import kit
 from captioner.storage.folders import data_folder
 
 # Modules whose `settings_card()` holds the settings of their own feature.
-_CARDS = ("live.settings", "files.settings", "editor.settings", "history.settings", "settings.service", "settings.doctor")
+_CARDS = (
+    "live.settings",
+    "files.settings",
+    "editor.settings",
+    "history.settings",
+    "settings.service",
+    "settings.doctor",
+)
 
 _THEMES = {"Follow the system": "system", "Light": "light", "Dark": "dark"}
 _TEXT_SIZES = {"Normal": 100, "Large": 115, "Larger": 130, "Largest": 150}

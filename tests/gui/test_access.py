@@ -1,0 +1,91 @@
+"""Every page, empty and filled, by keyboard, by name, and in a small window."""
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QTabWidget
+
+from captioner.domain.transcript import Segment, Transcript, spread_words
+from captioner.gui import kit
+from captioner.gui.rail import PAGES
+from captioner.gui.shell import BrokenPage
+from captioner.storage import history
+from tests.support.speech import silence, write_wav
+from tests.support.window import access_faults, controls_in_view, press, tab_stops
+
+TELUGU = "రైలు మధ్యాహ్నం బయలుదేరుతుంది."
+# 1280x720, and a 1920x1080 screen at a scale of 200%.
+LAPTOP, DOUBLED = (1280, 720), (960, 540)
+
+
+def fill(name, page, folder):
+    """Give a page something to show, with no model."""
+    recording = write_wav(folder / "talk.wav", silence(3))
+    segment = Segment.of(spread_words(TELUGU.split(), 200, 2500), "te", "Speaker 1")
+    entry = history.record(Transcript((segment,), "te", duration_ms=3000), recording)
+    if name == "live":
+        page.stack.setCurrentWidget(page.review)
+    elif name == "files":
+        page.queue.add([recording])
+    elif name == "editor":
+        page.open_files([entry])
+    elif name == "history":
+        page.visited()
+    elif name == "compare":
+        press(page, "Try a sample")
+    elif name == "corpus":
+        manifest = folder / "manifest.tsv"
+        manifest.write_text(f"id\taudio\tlanguage\ttranscript\n1\ttalk.wav\tte\t{TELUGU}\n", encoding="utf-8")
+        page.open_files([manifest])
+
+
+def views(name, window, qtbot, folder):
+    """Yields the page empty, then filled, and then on each of its tabs."""
+    page = window.go(name)
+    assert not isinstance(page, BrokenPage), page.problem
+
+    def settled():
+        qtbot.waitUntil(lambda: not any(each.busy for each in page.findChildren(kit.JobRunner)), timeout=60_000)
+        for _ in range(3):  # a layout settles one level at a time
+            QApplication.processEvents()
+        return page
+
+    qtbot.waitUntil(lambda: kit.catalogue().loaded and window.isActiveWindow(), timeout=60_000)
+    yield settled()
+    fill(name, page, folder)
+    qtbot.waitUntil(lambda: not any(each.isVisible() for each in page.findChildren(kit.EmptyState)), timeout=60_000)
+    yield settled()
+    for tabs in page.findChildren(QTabWidget):
+        for index in range(tabs.count()):
+            if tabs.isVisible() and tabs.isTabEnabled(index) and tabs.isTabVisible(index):
+                tabs.setCurrentIndex(index)
+                yield settled()
+
+
+def unreached(window, page):
+    stops = tab_stops(window)
+    grouped = [stop for stop in stops if isinstance(stop, QAbstractButton) and (stop.autoExclusive() or stop.group())]
+    by_arrows = [other for stop in grouped for other in stop.parentWidget().findChildren(type(stop))]
+    assert window.rail.buttons[window.current] in stops, f"Tab is trapped in {stops[-1].accessibleName()}"
+    missed = set(controls_in_view(page)) - {*stops, *by_arrows}
+    return [control.accessibleName() or control for control in missed]
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_control_has_a_name_and_can_be_reached_by_keyboard(name, threaded, window, qtbot, tmp_path):
+    for page in views(name, window, qtbot, tmp_path):
+        assert access_faults(window) == []
+        assert unreached(window, page) == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_fits_a_laptop_and_needs_no_sideways_scrolling_at_twice_the_scale(
+    name, threaded, window, qtbot, tmp_path
+):
+    for page in views(name, window, qtbot, tmp_path):
+        frame = page.parentWidget().parentWidget()
+        for size in (DOUBLED, LAPTOP):
+            window.resize(*size)
+            for _ in range(3):
+                QApplication.processEvents()
+            assert window.size().toTuple() == size
+            assert frame.horizontalScrollBar().maximum() == 0, f"too wide at {size}"
+        assert frame.verticalScrollBar().maximum() == 0, "too tall for a laptop"
