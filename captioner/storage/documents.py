@@ -37,8 +37,11 @@ class Document:
     language: str | None = None
     translated_to: str | None = None
     profile: str | None = None
+    show: Literal["original", "translation", "both"] | None = None  # None shows a translation where there is one
+    labels: bool = False  # whether a speaker's name opens each turn
     source: Path | None = None  # the subtitle file that was last opened or exported
     source_digest: str | None = None  # of that file's bytes at the time
+    native: tuple[str, str] = ("", "")  # as in Subtitles
     segments: tuple[Segment, ...] = ()
     cues: tuple[Cue, ...] | None = None
 
@@ -49,7 +52,9 @@ class Document:
     @property
     def content(self) -> Transcript | Subtitles:
         shared = self.language, self.translated_to, self.duration_ms, self.frame_rate
-        return Transcript(self.segments, *shared) if self.cues is None else Subtitles(self.cues, *shared)
+        if self.cues is None:
+            return Transcript(self.segments, *shared)
+        return Subtitles(self.cues, *shared, self.native)
 
     @property
     def transcript(self) -> Transcript:

@@ -60,6 +60,13 @@ def record(
     return path
 
 
+def add(document: Document) -> Path:
+    path = new_path()
+    path.parent.mkdir(mode=0o700)
+    save_document(document, path)
+    return path
+
+
 def new_path(name: str | None = None) -> Path:
     """Where an entry's document goes. Its folder is not made yet."""
     if name is not None and not re.fullmatch(r"[\w-]+", name):
@@ -92,12 +99,17 @@ def _entry(path: Path) -> Entry:
         return Entry(path, Document("Cannot be opened", created=changed), changed, explain(error))
 
 
-def forget(entry: str | Path) -> None:
-    """Delete an entry, by its name or path: its text, drafts, waveform and kept recording."""
+def locate(entry: str | Path) -> Path:
+    """The document of an entry that is given by its name or path."""
     path = Path(entry) if holds(Path(entry)) else new_path(str(entry))
     if not path.parent.is_dir():
         raise CaptionerError(f"The history has no entry '{path.parent.name}'. 'captioner history' lists them.")
-    shutil.rmtree(path.parent)
+    return path
+
+
+def forget(entry: str | Path) -> None:
+    """Delete an entry's text, drafts, waveform and kept recording."""
+    shutil.rmtree(locate(entry).parent)
 
 
 def forget_older(days: float, kind: Kind = "live") -> int:

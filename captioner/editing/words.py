@@ -1,0 +1,94 @@
+"""Changing a cue's text while its words keep their times and its letters their styling."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from captioner.domain.cues import Cue, Run, Style
+from captioner.domain.text import split_words
+from captioner.domain.transcript import Word, spread_words
+from captioner.editing.matching import sound_key
+from captioner.subtitles.formats.common import clean
+
+DOUBTFUL = 0.7  # words less probable than this are marked
+_MS_PER_NEW_WORD = 400
+
+
+class Span(NamedTuple):
+    """A word and where it stands in its cue's text."""
+
+    start: int
+    end: int
+    word: Word
+
+
+def is_doubtful(word: Word) -> bool:
+    return word.probability is not None and word.probability < DOUBTFUL
+
+
+def places(text: str) -> Iterator[tuple[int, int]]:
+    end = 0
+    for word in split_words(text):
+        start = text.index(word, end)
+        end = start + len(word)
+        yield start, end
+
+
+def spans(cue: Cue) -> list[Span]:
+    """A cue without word times gets estimates."""
+    return [Span(*place, word) for place, word in zip(places(cue.text), _carried(cue, cue.text), strict=True)]
+
+
+def with_text(cue: Cue, text: str) -> Cue:
+    if (text := clean(text)) == cue.text:
+        return cue
+    changed = replace(cue, text=text, words=_carried(cue, text) if cue.words else ())
+    return with_styles(changed, _carried_styles(cue, text)) if cue.runs else changed
+
+
+def styles(cue: Cue) -> list[Style]:
+    """One for each character."""
+    return [run.style for run in cue.styled() for _ in run.text]
+
+
+def with_styles(cue: Cue, each: Sequence[Style]) -> Cue:
+    groups = groupby(zip(cue.text, each, strict=True), key=lambda pair: pair[1])
+    runs = tuple(Run("".join(letter for letter, _ in group), style) for style, group in groups)
+    return replace(cue, runs=runs if any(run.style != Style() for run in runs) else ())
+
+
+def _carried(cue: Cue, text: str) -> tuple[Word, ...]:
+    old, texts = cue.words, split_words(text)
+    if not old:
+        return spread_words(texts, cue.start_ms, max(cue.end_ms, cue.start_ms))
+    if texts == [word.text for word in old]:
+        return old
+    words: list[Word] = []
+    i = j = 0
+    keys = [sound_key(word.text) for word in old], list(map(sound_key, texts))
+    for next_i, next_j, size in Indel.opcodes(*keys).as_matching_blocks():
+        gone, new = old[i:next_i], texts[j:next_j]
+        if len(gone) == len(new):
+            words += (Word(text, word.start_ms, word.end_ms) for text, word in zip(new, gone, strict=True))
+        elif gone:
+            words += spread_words(new, gone[0].start_ms, gone[-1].end_ms)
+        else:
+            room = _MS_PER_NEW_WORD * len(new)
+            start = old[i - 1].end_ms if i else min(max(cue.start_ms, old[0].start_ms - room), old[0].start_ms)
+            end = old[i].start_ms if i < len(old) else cue.end_ms
+            words += spread_words(new, start, min(max(start, end), start + room))
+        words += (replace(old[next_i + step], text=texts[next_j + step]) for step in range(size))
+        i, j = next_i + size, next_j + size
+    return tuple(words)
+
+
+def _carried_styles(cue: Cue, text: str) -> list[Style]:
+    """A new letter looks like the one that it replaces, or else the one before it."""
+    old, new = styles(cue) or [Style()], list[Style]()
+    for tag, i, next_i, j, next_j in Indel.opcodes(cue.text, text):
+        replaces = i < len(old) and (not j or text[j - 1].isspace())
+        new += old[i:next_i] if tag == "equal" else [old[i if replaces else max(i - 1, 0)]] * (next_j - j)
+    return new
