@@ -13,12 +13,14 @@ from captioner.domain.events import Notice, Progress, Recognised, emit
 from captioner.domain.sound import SAMPLES_PER_MS, Audio
 from captioner.domain.transcript import Segment, Transcript
 from captioner.extension import TranslatorSpec
+from captioner.jobs.recording_translation import translate_passages
 from captioner.jobs.resuming import Step, Tape, Trail
 from captioner.models import catalogue
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.enrichment import Enrichment, sound_of
 from captioner.pipeline.priority import give_way
 from captioner.pipeline.recognition import recognise_stream
+from captioner.pipeline.translation import Translation
 
 _READ_AHEAD_MS = 240_000  # reading further than this beyond the last words means that nobody speaks
 
@@ -30,10 +32,7 @@ def prepare(choices: Choices) -> Engine:
         engine.recogniser(choices.language)
     if choices.translator:
         catalogue.resolve(TranslatorSpec, choices.translator)
-    if choices.translate_to:
-        from captioner.pipeline.translation import Translation
-
-        Translation(choices).warm_up()
+    Translation(choices).warm_up()
     return engine
 
 
@@ -67,9 +66,7 @@ class Recording:
         if not segments:
             emit(Notice(f"No speech was found in {self.info.path.name}."))
         elif self._choices.translate_to:
-            from captioner.pipeline.translation import translate_segments
-
-            segments = translate_segments(segments, self._choices)
+            segments = translate_passages(segments, Translation(self._choices), self.trail)
         language = max(spoken, key=spoken.__getitem__, default=self._choices.language)
         return Transcript(tuple(segments), language, self._choices.translate_to, duration_ms, self.info.frame_rate)
 

@@ -29,13 +29,17 @@ class Step:
     segments: tuple[Segment, ...]
 
 
+def fingerprint(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:32]
+
+
 class Trail:
     """The journal of one file with one set of choices. A file that has changed gets a new one."""
 
     def __init__(self, path: Path, track: int | None, choices: Choices) -> None:
         status, alike = path.stat(), replace(choices, device="auto", threads=None)
-        job = repr((__version__, path.resolve(), status.st_size, status.st_mtime_ns, track, alike))
-        self._journal = Journal(data_folder("unfinished") / f"{hashlib.sha256(job.encode()).hexdigest()[:32]}.jsonl")
+        job = fingerprint((__version__, path.resolve(), status.st_size, status.st_mtime_ns, track, alike))
+        self._journal = Journal(data_folder("unfinished") / f"{job}.jsonl")
 
     def add(self, step: Step) -> None:
         self._journal.append(vars(step) | {"segments": list(map(segment_record, step.segments))})
@@ -47,6 +51,13 @@ class Trail:
             if record.get("from_ms") == (steps[-1].to_ms if steps else 0):
                 steps.append(Step(**record | {"segments": tuple(map(segment_from, record["segments"]))}))
         return steps
+
+    def add_translation(self, passage: str, segments: Sequence[Segment]) -> None:
+        self._journal.append({"passage": passage, "segments": list(map(segment_record, segments))})
+
+    def translations(self) -> dict[str, list[Segment]]:
+        records = (record for record in self._journal.read() if "passage" in record)
+        return {record["passage"]: list(map(segment_from, record["segments"])) for record in records}
 
     def note_written(self, request: str, outputs: Sequence[Path], document: Path | None) -> None:
         written = [str(path.absolute()) for path in outputs]

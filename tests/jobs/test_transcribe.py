@@ -263,7 +263,11 @@ def test_a_file_job_waits_while_live_captions_run(scripted, clip):
 
 
 class German(Translator):
+    clips, before = 0, staticmethod(lambda: None)
+
     def translate(self, sentences, source, target):
+        self.before()
+        self.clips += 1
         return ["Vorsicht an der Kante." for _ in sentences]
 
     @hookimpl
@@ -281,6 +285,18 @@ def test_cues_show_the_translation_alone_or_both_languages(run, add_plugin, tmp_
     run(repeated_talk(tmp_path / "a.wav", 1), "--translate-to", "de", "--translator", "german", *arguments)
 
     assert sorted((tmp_path / "a.srt").read_text().strip().splitlines()[2:]) == lines
+
+
+def test_an_interrupted_translation_carries_on_too(run, scripted, add_plugin, tmp_path, monkeypatch):
+    monkeypatch.setattr("captioner.jobs.recording_translation.PASSAGE_SEGMENTS", 1)
+    add_plugin(german := German(), "german")
+    arguments = (repeated_talk(tmp_path / "a.wav", 4), "--translate-to", "de", "--translator", "german")
+    stop_after(german, 3)
+
+    assert [run(*arguments).status, run(*arguments).status] == [130, 0]
+
+    assert (scripted.clips, german.clips) == (4, 4)
+    assert (tmp_path / "a.srt").read_text().count("Vorsicht") == 4
 
 
 def test_a_cluster_writes_the_same_files_and_goes_on_past_a_failure(run, scripted, tmp_path):

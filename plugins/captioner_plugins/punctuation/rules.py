@@ -7,7 +7,7 @@ from math import log2
 from captioner.extension import Word
 from captioner_plugins.punctuation import english
 
-_STOP, _COMMA = 2.2, 1.0  # strengths of a break; a pause alone has these at about 0.55 s and 0.15 s
+_STOP, _COMMA = 2.4, 1.4  # strengths of a break; a pause alone has these at about 0.65 s and 0.25 s
 _PAUSE_UNIT_MS = 150
 _LONGEST_SENTENCE = 35
 
@@ -57,7 +57,7 @@ def _opening(following: Sequence[str]) -> float:
 
 def _has_comma(strength: float, word: str, following: str, place: int) -> bool:
     hinted = following in english.AFTER_COMMA or (place == 0 and word in english.BEFORE_COMMA)
-    needed = 0.2 if hinted else 0.7 if following == "and" else 1.6 if following in english.SELDOM_FIRST else _COMMA
+    needed = 0.5 if hinted else 1.1 if following == "and" else 1.9 if following in english.SELDOM_FIRST else _COMMA
     return strength >= needed
 
 
