@@ -11,12 +11,11 @@ from captioner.editing import cutting, retiming
 from captioner.editing.display import Display
 from captioner.editing.finding import Hit, Search
 from captioner.editing.opening import digest, open_document
-from captioner.editing.problems import Fix, Problem, problems
+from captioner.editing.problems import Fix, Problem, all_fixed, problems
 from captioner.editing.saving import Saver
 from captioner.editing.undo import Revisions
 from captioner.editing.words import spans, styles, with_styles, with_text
 from captioner.storage.documents import SUFFIX, Document
-from captioner.subtitles.fixes import fix_cues
 from captioner.subtitles.formats.common import clean, one_line
 from captioner.subtitles.profiles import load_profile
 
@@ -136,6 +135,10 @@ class Editor(Revisions):
         limits = self.display.rules.of(None)
         return retiming.snapped(self.cues, index, time_ms, is_end, reach_ms, limits, self.document.frame_rate)
 
+    def fit_to_words(self, indices: Iterable[int]) -> None:
+        """From the frame of the first word to that of the last."""
+        self._each("Snap to words", indices, lambda cue: retiming.fitted(cue, self.document.frame_rate))
+
     def shift(self, by_ms: int, indices: Iterable[int] | None = None) -> None:
         if indices is None:
             self.change("Shift", retiming.stretched(self.cues, 1, by_ms))
@@ -167,11 +170,11 @@ class Editor(Revisions):
     def set_speaker(self, indices: Iterable[int], name: str | None) -> None:
         self._each("Speaker", indices, lambda cue: replace(cue, speaker=one_line(name or "") or None))
 
-    def rename_speakers(self, names: dict[str, str]) -> None:
-        """From old names to new. Giving two speakers one name merges them."""
+    def rename_speakers(self, names: dict[str, str], labels: bool | None = None) -> None:
+        """From old names to new. Giving two speakers one name merges them. `labels` shows them to viewers."""
         new: dict[str | None, str | None] = {old: one_line(name) or None for old, name in names.items() if old != name}
         cues = [replace(cue, speaker=new[cue.speaker]) if cue.speaker in new else cue for cue in self.cues]
-        self.change("Rename speakers", cues)
+        self.change("Speakers", cues, labels=self.document.labels if labels is None else labels)
 
     def set_rules(self, profile: str | None, language: str | None, frame_rate: float | None) -> None:
         """What the cues are checked against. They are not changed."""
@@ -192,7 +195,7 @@ class Editor(Revisions):
         self._splice(fix.label, fix.start, fix.stop, fix.cues)
 
     def fix_all(self) -> None:
-        self.change("Fix all", fix_cues(self.display.subtitles, self.display.rules.profile).cues)
+        self.change("Fix all", all_fixed(self.document))
 
     def exchange(self, label: str, old: Sequence[Cue], new: Sequence[Cue], **details: object) -> None:
         """Put in the result of a job that was given `old`. Edits of other cues that were made meanwhile are kept."""
@@ -211,14 +214,17 @@ class Editor(Revisions):
 
         self.exchange("Recognise again", old, list(map(like_old, new)) if old else new)
 
-    def add_translations(self, translated: Sequence[Cue], language: str) -> int:
-        """Each cue takes the translation of its own text, if it has not been edited meanwhile. Returns how many."""
+    def add_translations(self, translated: Sequence[Cue], language: str, keep: bool = False) -> int:
+        """Each cue takes the translation of its own text, unless it has one to `keep`. Returns how many did."""
         by_text = {cue.text: cue.translation for cue in translated}
         by_place = {(cue.start_ms, cue.text): cue.translation for cue in translated}
-        found = [by_place.get((cue.start_ms, cue.text), by_text.get(cue.text)) for cue in self.cues]
-        cues = [replace(cue, translation=text) for cue, text in zip(self.cues, found, strict=True)]
+        cues, count = list(self.cues), 0
+        for index, cue in enumerate(cues):
+            if not (keep and cue.translation):
+                text = by_place.get((cue.start_ms, cue.text), by_text.get(cue.text)) or None
+                cues[index], count = replace(cue, translation=text), count + bool(text)
         self.change("Translate", cues, translated_to=language)
-        return sum(map(bool, found))
+        return count
 
     def _valid(self, index: int) -> int:
         if not 0 <= index < len(self.cues):

@@ -8,6 +8,7 @@ from captioner.domain.cues import Cue
 from captioner.editing.cutting import merged, rewrapped, split
 from captioner.editing.display import Display
 from captioner.editing.words import spans
+from captioner.storage.documents import Document
 from captioner.subtitles.checks import check_cue
 from captioner.subtitles.fixes import fix_cues
 from captioner.subtitles.timing import round_up
@@ -50,6 +51,17 @@ def problems(display: Display, index: int) -> list[Problem]:
         advice = "" if usable else f" {_advice(display, index, rule)}"
         found.append(Problem(rule, message + advice, usable[0] if usable else None))
     return found
+
+
+def all_fixed(document: Document) -> tuple[Cue, ...]:
+    """What `check --fix` does, and then the fixes for what only a translation or a speaker's name brings about."""
+    display = Display(document)
+    profile, cues = display.rules.profile, fix_cues(display.subtitles, display.rules.profile).cues
+    display = Display(replace(document, cues=cues), profile)
+    for index in reversed(range(len(cues))) if display.show != "original" or document.labels else ():
+        if fix := next((problem.fix for problem in problems(display, index) if problem.fix), None):
+            display.cues = cues = cues[: fix.start] + fix.cues + cues[fix.stop :]
+    return cues
 
 
 def _broken(display: Display, start: int, stop: int, cues: Sequence[Cue]) -> dict[str, str]:

@@ -46,6 +46,13 @@ def retimed(cue: Cue, start_ms: int, end_ms: int) -> Cue:
     return replace(cue, start_ms=start_ms, end_ms=end_ms)
 
 
+def fitted(cue: Cue, frame_rate: float | None) -> Cue:
+    if not cue.words:
+        raise UsageError("This cue's words have no times. Recognise it again, or time the file as a script.")
+    start = on_frame(cue.words[0].start_ms, frame_rate)
+    return retimed(cue, start, max(on_frame(cue.words[-1].end_ms, frame_rate), start + 1))
+
+
 def stretched(cues: Sequence[Cue], factor: float, offset_ms: float) -> list[Cue]:
     """Every time, of cues and of words, multiplied by `factor` and then moved."""
     result = []

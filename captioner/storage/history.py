@@ -76,7 +76,11 @@ def new_path(name: str | None = None) -> Path:
 
 def holds(path: Path) -> bool:
     """Whether `path` is the place of an entry's document."""
-    return path.name == _DOCUMENT and path.resolve().parent.parent == data_folder("history").resolve()
+    return path.name == _DOCUMENT and within(path)
+
+
+def within(path: Path) -> bool:
+    return path.resolve().parent.parent == data_folder("history").resolve()
 
 
 def entries() -> list[Entry]:
