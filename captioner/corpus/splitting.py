@@ -11,6 +11,7 @@ from captioner.storage.tables import parse_number
 
 RATIO = (30, 8, 8)
 _TRIES = 20_000  # moves and swaps that are tried after the first sharing
+_WHIM = 0.06  # a seeded liking for a part, or else every seed would find the one best sharing of a few speakers
 _WHOLE = None  # stands for all dialects together
 
 Voice = Counter[str | None]  # milliseconds by dialect
@@ -65,6 +66,7 @@ class _Sharing:
         self.places: dict[str, str] = {}
 
         names = sorted(voices)
+        self._whims = {name: {part: _WHIM * chance.random() for part in shares} for name in names}
         chance.shuffle(names)
         # The speakers who are hard to fit go first.
         large = totals[_WHOLE] * min(shares.values()) / 4
@@ -100,6 +102,6 @@ class _Sharing:
 
     def _cost(self, name: str, part: str, sign: int) -> float:
         held, targets = self._held[part], self._targets[part]
-        return sum(
-            ms * (2 * sign * (held[key] - targets[key]) + ms) / targets[key] for key, ms in self._voices[name].items()
-        )
+        voice = self._voices[name]
+        distance = sum(ms * (2 * sign * (held[key] - targets[key]) + ms) / targets[key] for key, ms in voice.items())
+        return distance + sign * self._whims[name][part] * voice[_WHOLE]

@@ -8,8 +8,6 @@ from typing import Any
 
 from captioner.domain.sound import Audio
 
-IGNORED = -100  # in `labels`, a place that the loss leaves out
-
 
 @dataclass(frozen=True, slots=True)
 class Label:
@@ -60,12 +58,12 @@ class Trainee(ABC):
         return 1
 
     def group(self, examples: Sequence[Example]) -> Sequence[Sequence[Example]]:
-        """A batch's examples as the groups that share a pass through the model."""
+        """A batch's examples as the groups that share a backward pass."""
         return [[example] for example in examples]
 
     @abstractmethod
-    def inputs(self, group: Sequence[Example], augment: bool) -> dict[str, Any]:
-        """Tensors for `model(**inputs).loss`, a mean over the `labels` not IGNORED. `augment` allows masking."""
+    def loss(self, group: Sequence[Example], augment: bool) -> tuple[Any, int]:
+        """The loss as a tensor, summed over the labels' tokens, and their count. `augment` allows masking."""
 
     @abstractmethod
     def predict(self, examples: Sequence[Example]) -> Sequence[str]:

@@ -181,8 +181,7 @@ def _is_quoting(plain: Sequence[Row], quoted: Sequence[Row]) -> bool:
 
 
 def _quoted_rows(path: Path, text: str, separator: str) -> Iterator[Row]:
-    lines = (line.rstrip(" \n") + "\n" if line.rstrip().endswith('"') else line for line in io.StringIO(text))
-    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=separator != "\t")
+    reader = csv.reader(_trimmed_lines(text), delimiter=separator, strict=True, skipinitialspace=separator != "\t")
     line = 1
     try:
         for cells in reader:
@@ -192,6 +191,14 @@ def _quoted_rows(path: Path, text: str, separator: str) -> Iterator[Row]:
         raise CaptionerError(
             f"Row {line} of {path} cannot be read ({error}). Close its quotation marks, and double those in a cell."
         ) from None
+
+
+def _trimmed_lines(text: str) -> Iterator[str]:
+    """Without spaces after a row's closing quotation mark, which the strict reader would refuse."""
+    marks = 0
+    for line in io.StringIO(text):
+        marks += line.count('"')
+        yield line.rstrip(" \n") + "\n" if marks % 2 == 0 and line.rstrip().endswith('"') else line
 
 
 def _read_json_lines(path: Path, text: str) -> Table:

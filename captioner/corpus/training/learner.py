@@ -14,7 +14,7 @@ from captioner.corpus.clips import Clip
 from captioner.corpus.training.recipe import Recipe, Take
 from captioner.domain.events import Progress, emit
 from captioner.domain.sound import SAMPLE_RATE, SAMPLES_PER_MS
-from captioner.extension.training import IGNORED, Example, Label, Trainee
+from captioner.extension.training import Example, Label, Trainee
 
 _LORA_RANK = 16
 _PREDICTED_AT_ONCE = 8
@@ -104,13 +104,8 @@ class Learner:
         """Each pass's summed loss and its tokens."""
         losses = []
         for group in self._trainee.group(examples):
-            inputs = self._trainee.inputs(group, augment=learn and self._recipe.augment)
-            tokens = int((inputs["labels"] != IGNORED).sum())
-            placed = {
-                name: each.to(self._model.device) if torch.is_tensor(each) else each for name, each in inputs.items()
-            }
             with self._autocast():
-                loss = self._model(**placed).loss * tokens
+                loss, tokens = self._trainee.loss(group, augment=learn and self._recipe.augment)
             if learn:
                 self._accelerator.backward(loss)
             losses.append((loss.item(), tokens))

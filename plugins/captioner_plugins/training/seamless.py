@@ -17,7 +17,7 @@ from captioner.domain.errors import UsageError
 from captioner.domain.languages import language_name
 from captioner.domain.sound import SAMPLE_RATE
 from captioner.extension.specs import Checkpoint
-from captioner.extension.training import IGNORED, Example, Label, Trainee
+from captioner.extension.training import Example, Label, Trainee
 from captioner.models.torch_runtime import from_pretrained
 from captioner_plugins.translators.codes import seamless_code
 
@@ -58,19 +58,17 @@ class SeamlessTrainee(Trainee):
     def load(self, labels: Sequence[Label]) -> None:
         self.model = from_pretrained(SeamlessM4Tv2ForSpeechToText, self._checkpoint, dtype=torch.float32)
 
-    def inputs(self, group: Sequence[Example], augment: bool) -> dict[str, Any]:
+    def loss(self, group: Sequence[Example], augment: bool) -> tuple[Any, int]:
         (example,) = group
         tokens = self._tokens(example.label)
-        return {
-            **self._features(group),
-            "decoder_input_ids": torch.tensor([[self._config.decoder_start_token_id, *tokens[:-1]]]),
-            "labels": torch.tensor([[IGNORED, *tokens[1:]]]),  # the language is given, never guessed
-        }
+        return self.model(**self._features(group), labels=torch.tensor([tokens], device=self.model.device)).loss * len(
+            tokens
+        ), len(tokens)
 
     def predict(self, examples: Sequence[Example]) -> Sequence[str]:
         label = examples[0].label
         tokens = self.model.generate(
-            **self._features(examples).to(self.model.device),
+            **self._features(examples),
             tgt_lang=self._code(label.translate_to or label.language),
             max_new_tokens=2 * max(len(self._tokens(example.label)) for example in examples) + 8,
             num_beams=1,
@@ -93,4 +91,4 @@ class SeamlessTrainee(Trainee):
     def _features(self, examples: Sequence[Example]) -> Any:
         """They are scaled by their variance, which needs several frames."""
         clips = [np.pad(example.audio, (0, max(SAMPLE_RATE // 4 - len(example.audio), 0))) for example in examples]
-        return self._extractor(clips, sampling_rate=SAMPLE_RATE, return_tensors="pt")
+        return self._extractor(clips, sampling_rate=SAMPLE_RATE, return_tensors="pt").to(self.model.device)

@@ -65,7 +65,7 @@ class Wav2Vec2Trainee(Trainee):
             Wav2Vec2ForCTC,
             self._checkpoint,
             dtype=torch.float32,
-            ctc_loss_reduction="mean",
+            ctc_loss_reduction="sum",
             ctc_zero_infinity=True,
             pad_token_id=self._tokenizer.pad_token_id,
             layerdrop=0.0,
@@ -77,13 +77,15 @@ class Wav2Vec2Trainee(Trainee):
             torch.nn.init.uniform_(masked)
         self._grow(sorted({letter for label in labels for letter in self._letters(label)} - self._alphabet.keys()))
 
-    def inputs(self, group: Sequence[Example], augment: bool) -> dict[str, Any]:
+    def loss(self, group: Sequence[Example], augment: bool) -> tuple[Any, int]:
         (example,) = group
         ids = [self._alphabet.get(letter, self._tokenizer.unk_token_id) for letter in self._letters(example.label)]
-        return {"input_values": self._values(example.audio), "labels": torch.tensor([ids])}
+        labels = torch.tensor([ids], device=self.model.device)
+        self.model.config.apply_spec_augment = augment
+        return self.model(self._values(example.audio), labels=labels).loss, len(ids)
 
     def predict(self, examples: Sequence[Example]) -> Sequence[str]:
-        outputs = (self.model(self._values(example.audio).to(self.model.device)) for example in examples)
+        outputs = (self.model(self._values(example.audio)) for example in examples)
         return [self._tokenizer.decode(output.logits[0].argmax(-1).tolist()) for output in outputs]
 
     def save(self, folder: Path) -> None:
@@ -103,7 +105,7 @@ class Wav2Vec2Trainee(Trainee):
     def _values(self, audio: Audio) -> Any:
         """Never shorter than a masked span, which the model would refuse."""
         values = self._extractor(audio, sampling_rate=SAMPLE_RATE, return_tensors="pt").input_values
-        return torch.nn.functional.pad(values, (0, max(SAMPLE_RATE // 2 - len(audio), 0)))
+        return torch.nn.functional.pad(values, (0, max(SAMPLE_RATE // 2 - len(audio), 0))).to(self.model.device)
 
     def _grow(self, letters: Sequence[str]) -> None:
         known = max(self._alphabet.values()) + 1

@@ -1,4 +1,4 @@
-"""Fine-tuning Whisper. Short clips share a 30 s window, so that little work goes on padding."""
+"""Fine-tuning Whisper, for transcription or for translation into English."""
 
 import random
 from collections.abc import Sequence
@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.nn.functional import cross_entropy
 from transformers import WhisperConfig, WhisperForConditionalGeneration, WhisperProcessor
 from transformers.models.whisper.tokenization_whisper import LANGUAGES
 
@@ -16,13 +17,14 @@ from captioner.domain.languages import language_name
 from captioner.domain.sound import SAMPLE_RATE, SAMPLES_PER_MS, Audio
 from captioner.domain.text import is_unspaced
 from captioner.extension.specs import Checkpoint
-from captioner.extension.training import IGNORED, Example, Label, Trainee
+from captioner.extension.training import Example, Label, Trainee
 from captioner.models.torch_runtime import from_pretrained
+from captioner_plugins.training.whisper_pass import decoder_states
 
 _PROMPT_TOKENS = 4
 _MULTILINGUAL_VOCABULARY = 51_865
 _FEW_LABELS = 2_000
-_MASKS = ((2, 1, 10), (12, 2, 12))  # SpecAugment: how many, along which axis, and the widest
+_JOINED = 0.2
 
 
 class WhisperTrainee(Trainee):
@@ -79,26 +81,19 @@ class WhisperTrainee(Trainee):
         return self._decoder_pace if ".decoder." in weights else 1
 
     def group(self, examples: Sequence[Example]) -> Sequence[Sequence[Example]]:
-        windows: list[list[Example]] = []
-        for example in examples:
-            window = next((window for window in windows if self._fits([*window, example])), None)
-            if window is None:
-                windows.append(window := [])
-            window.append(example)
-        return windows
+        return self._packed(examples, 1)
 
-    def inputs(self, group: Sequence[Example], augment: bool) -> dict[str, Any]:
-        prompt = self._prompt(group[0].label)
-        text = [token for example in group for token in self._tokens(example.label)][: self._token_limit]
-        features = self._features([np.concatenate([example.audio for example in group])])
-        if augment:
-            _mask(features)
-        return {
-            "input_features": features,
-            "decoder_input_ids": torch.tensor([[*prompt, *text]]),
-            "labels": torch.tensor([[*[IGNORED] * (len(prompt) - 1), *text, self._tokenizer.eos_token_id]]),
-            "use_cache": False,
-        }
+    def loss(self, group: Sequence[Example], augment: bool) -> tuple[Any, int]:
+        """Some clips are joined, or the model would learn to stop after one sentence."""
+        states, targets = [], []
+        for window in self._packed(group, _JOINED if augment else 0):
+            prompt = self._prompt(window[0].label)
+            text = [token for example in window for token in self._tokens(example.label)][: self._token_limit]
+            audio = np.concatenate([example.audio for example in window])
+            states.append(decoder_states(self.model, audio, [*prompt, *text], augment)[len(prompt) - 1 :])
+            targets += [*text, self._tokenizer.eos_token_id]
+        logits = self.model.proj_out(torch.cat(states))
+        return cross_entropy(logits, torch.tensor(targets, device=logits.device), reduction="sum"), len(targets)
 
     def predict(self, examples: Sequence[Example]) -> Sequence[str]:
         label = examples[0].label
@@ -119,6 +114,16 @@ class WhisperTrainee(Trainee):
     @property
     def _token_limit(self) -> int:
         return int(self._config.max_target_positions) - _PROMPT_TOKENS
+
+    def _packed(self, examples: Sequence[Example], chance: float) -> list[list[Example]]:
+        """Each clip has that chance of joining the one before it in a window."""
+        windows: list[list[Example]] = []
+        for example in examples:
+            if windows and chance and random.random() < chance and self._fits([*windows[-1], example]):
+                windows[-1].append(example)
+            else:
+                windows.append([example])
+        return windows
 
     def _fits(self, group: Sequence[Example]) -> bool:
         return (
@@ -177,11 +182,3 @@ def _language_token(language: str) -> str:
 
 def _task(label: Label) -> str:
     return "translate" if label.translate_to else "transcribe"
-
-
-def _mask(features: Any) -> None:
-    mean = features.mean()
-    for count, axis, widest in _MASKS:
-        for _ in range(count):
-            width = random.randint(0, widest)
-            features.narrow(axis, random.randint(0, features.shape[axis] - width), width).fill_(mean)
