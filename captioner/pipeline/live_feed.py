@@ -111,4 +111,7 @@ class Feed:
                 skipped.append(item)
                 self._backlog -= len(item.audio)
         gap = Gap(skipped[0].start // SAMPLES_PER_MS, skipped[-1].end // SAMPLES_PER_MS, "slow")
+        if news and isinstance(earlier := news[-1][1], Gap) and earlier.reason == "slow":
+            gap = Gap(earlier.start_ms, gap.end_ms, "slow")
+            news.pop()
         self._items.extendleft(reversed([*news, (came_at, gap)]))

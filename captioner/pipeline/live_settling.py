@@ -9,7 +9,8 @@ from captioner.domain.transcript import Word
 from captioner.extension import Recognition
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.guard import is_spoilt, lost_speech, mended
-from captioner.pipeline.live_window import agreed, unsettled, window_start
+from captioner.pipeline.live_gate import believable
+from captioner.pipeline.live_window import agreed, repeated, unsettled, window_start
 from captioner.pipeline.stretches import Stretch
 
 _AGREED_MS = 700  # a word this old settles if two passes agree on it
@@ -39,6 +40,7 @@ class Settler:
         self._last = Word("", 0, 0)
         self._failed: list[int] = []
         self._lost_since: int | None = None
+        self._bare_until = 0
         self._untimed = False
 
     @property
@@ -73,6 +75,8 @@ class Settler:
         fresh = self._fresh(window, result.words)
         if self._is_bad(window, result, fresh, last_chance):
             if not last_chance:
+                if self._lost_since:
+                    self._bare_until = window.end_ms + _OLD_MS
                 self._lost_since = self._lost_since or window.end_ms
                 self._failed = [*self._failed[-2:], window.start_ms]
                 return []
@@ -93,7 +97,8 @@ class Settler:
         """The sound for a pass, and whether it had to be cut short at a pause."""
         sound, longest = self._sound, self._engine.recogniser(language).window_ms(language)
         edge = sound.frame_at(self.settled_ms)
-        start = edge if self._untimed else window_start(sound, self._settled, self.settled_ms, self._failed)
+        bare = sound.end_ms < self._bare_until
+        start = edge if self._untimed else window_start(sound, self._settled, self.settled_ms, self._failed, bare)
         start = max(start, edge - longest // 2 // FRAME_MS)
         context_ms = (edge - start) * FRAME_MS
         room_ms = min(_PHRASE_MS if self._untimed else _LONGEST_MS, longest - context_ms)
@@ -103,8 +108,11 @@ class Settler:
         return window[: window.best_cut(context_ms + room_ms // 2, context_ms + room_ms)], True
 
     def _fresh(self, window: Stretch, words: Sequence[Word]) -> list[Word]:
+        if not believable(words, self._sound):
+            return []
         heard = [word for word in self._settled if word.start_ms + word.end_ms > 2 * window.start_ms]
-        return [word for word in unsettled(words, heard, self.settled_ms) if word.text.strip()]
+        fresh = unsettled(words, heard, self.settled_ms)
+        return [word for word in fresh[repeated(words, fresh, self._settled) :] if word.text.strip()]
 
     def _is_bad(self, window: Stretch, result: Recognition, fresh: Sequence[Word], last_chance: bool) -> bool:
         if is_spoilt(result, self.language):

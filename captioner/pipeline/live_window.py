@@ -21,13 +21,14 @@ def key_of(word: Word) -> str:
     return "".join(filter(str.isalnum, word.text)).casefold()
 
 
-def window_start(sound: Stretch, settled: Sequence[Word], settled_ms: int, failed: Collection[int]) -> int:
+def window_start(sound: Stretch, settled: Sequence[Word], settled_ms: int, failed: Collection[int], bare: bool) -> int:
     """A frame in a pause, a little before the unsettled sound. Starts that have `failed` are the last resort.
 
-    Recognisers drop speech that is cut mid-sentence, so a real pause is worth seconds of extra sound.
+    Recognisers drop speech that is cut mid-sentence, so a real pause is worth seconds of extra sound. Earlier words make
+    a pass more accurate, but a `bare` one does without: another voice before this one can make a pass fail.
     """
     edge = sound.frame_at(settled_ms)
-    starts = {sound.frame_at(word.end_ms): 0 for word in settled}
+    starts = {sound.frame_at(word.end_ms): 0 for word in settled if settled_ms - word.end_ms >= _SLIP_MS}
     for frame, length_ms in sound.pauses():
         lead = min(length_ms // FRAME_MS // 2, 2 * _LEAD_FRAMES)
         start = frame + max(lead - _LEAD_FRAMES, 0)
@@ -40,7 +41,7 @@ def window_start(sound: Stretch, settled: Sequence[Word], settled_ms: int, faile
         mid_speech = 1 - min(starts.get(frame, 0), _GOOD_PAUSE_MS) / _GOOD_PAUSE_MS
         return (
             context_ms
-            + 3 * max(_CONTEXT_MS - context_ms, 0)
+            + 3 * max(_CONTEXT_MS - context_ms, 0) * (not bare)
             + 5_000 * mid_speech
             + 60_000 * any(abs(sound.times[frame] - time_ms) < 300 for time_ms in failed)
         )
@@ -61,6 +62,18 @@ def unsettled(words: Sequence[Word], settled: Sequence[Word], settled_ms: int) -
         return late + early + 100 * Levenshtein.distance(tail, before)
 
     return list(words[min(range(len(words) + 1), key=cost) :])
+
+
+def repeated(words: Sequence[Word], fresh: Sequence[Word], settled: Sequence[Word]) -> int:
+    """How many `fresh` words of a pass are the last settled ones again, which were timed before its start."""
+    before = words[: len(words) - len(fresh)]
+    if not settled or (before and key_of(before[-1]) == key_of(settled[-1])):
+        return 0
+    for count in range(min(len(fresh), len(settled), 4), 0, -1):
+        pairs = zip(settled[-count:], fresh, strict=False)
+        if all(key_of(old) == key_of(new) and new.start_ms - old.start_ms < _ECHO_MS for old, new in pairs):
+            return count
+    return 0
 
 
 def agreed(words: Sequence[Word], earlier: Sequence[Word]) -> list[bool]:
