@@ -28,8 +28,8 @@ ICON = FOLDER / "icons" / "captioner.svg"
 # readline and the dbm back ends link GPL libraries.
 LEFT_OUT = {"readline", "_gdbm", "_dbm", "nis", "antigravity", "this", "idlelib", "lib2to3", "ensurepip", "distutils"}
 LEFT_OUT |= {"tkinter", "_tkinter", "turtle", "turtledemo", "test"}
-# Qt's virtual keyboard is GPL only; the rest comes with it, or pulls in a whole toolkit.
-UNUSED_QT = re.compile(r"virtualkeyboard|Qt6?(Qml|Quick|Pdf)|qpdf", re.IGNORECASE)
+# Qt's virtual keyboard is GPL only, and brings QML with it. A desktop's graphics drivers need its own C++ runtime.
+UNWANTED = re.compile(r"virtualkeyboard|Qt6?(Qml|Quick|Pdf)|qpdf|^lib(stdc\+\+|gcc_s|gbm)\.so", re.IGNORECASE)
 
 
 def standard_library():
@@ -69,7 +69,7 @@ analysis = Analysis(
     datas=[data for package in OURS for data in collect_data_files(package, include_py_files=True, excludes=["**/*.pyc"])],
 )
 archive = PYZ(analysis.pure)
-files = [entry for entry in (*analysis.binaries, *analysis.datas) if not UNUSED_QT.search(entry[0])]
+files = [entry for entry in (*analysis.binaries, *analysis.datas) if not UNWANTED.search(entry[0])]
 files += whole_files(found, WORK)
 write_notices(WORK / "licences", found, files)
 

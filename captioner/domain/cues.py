@@ -1,5 +1,6 @@
 """Cues: text on screen for a span of time."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
@@ -57,11 +58,12 @@ class Cue:
         at = "".join("".join(run.text.split()) for run in self.runs).find("".join(self.text.split()))
         if at < 0 or not styles:
             return [Run(self.text, styles[0] if len(set(styles)) == 1 else Style())]
-        each = []
-        for character in self.text:
-            at += not character.isspace()
-            each.append((character, styles[max(at - 1, 0)]))
-        return [Run("".join(c for c, _ in group), style) for style, group in groupby(each, key=lambda pair: pair[1])]
+        return list(_in_runs(self.text, iter(styles[at:])))
+
+    def runs_of(self, parts: Sequence[str]) -> list[tuple[Run, ...]]:
+        """The styling of each of the texts that this cue's is cut into."""
+        styles = (run.style for run in self.styled() for _ in "".join(run.text.split()))
+        return [_in_runs(part, styles) if self.runs else () for part in parts]
 
     def as_segment(self) -> Segment:
         translation = self.translation and unwrapped(self.translation)
@@ -88,3 +90,10 @@ class Subtitles:
 def unwrapped(text: str) -> str:
     """The lines of a cue as one."""
     return join_words(line.strip() for line in text.split("\n"))
+
+
+def _in_runs(text: str, styles: Iterator[Style]) -> tuple[Run, ...]:
+    """Takes one style for each character that is not a space."""
+    style = Style()
+    each = [(c, style := style if c.isspace() else next(styles, style)) for c in text]
+    return tuple(Run("".join(c for c, _ in group), key) for key, group in groupby(each, key=lambda pair: pair[1]))

@@ -85,9 +85,16 @@ def recut(cue: Cue, limits: Limits, translated: Limits | None = None) -> list[Cu
     ends = [*(start - gap for start in starts[1:]), cue.end_ms]
     return [
         replace(
-            cue, start_ms=start, end_ms=end, text=p.text, words=p.words if cue.words else (), translation=p.translation
+            part,
+            start_ms=start,
+            end_ms=end,
+            words=part.words if cue.words else (),
+            runs=runs,
+            position=cue.position,
+            native=cue.native,
+            language=cue.language,
         )
-        for p, start, end in zip(parts, starts, ends, strict=True)
+        for part, start, end, runs in zip(parts, starts, ends, cue.runs_of([part.text for part in parts]), strict=True)
     ]
 
 

@@ -72,9 +72,9 @@ def _turns(cue: Cue, limits: Limits) -> Iterator[Cue]:
     gap, start = round_up(limits.gap_ms), cue.start_ms
     each = min(limits.min_duration_ms + gap, (cue.duration_ms + gap) // len(texts))
     spare, total = cue.duration_ms + gap - each * len(texts), sum(map(len, texts))
-    for text in texts:
+    for text, runs in zip(texts, cue.runs_of(texts), strict=True):
         length = each + spare * len(text) // total
-        yield replace(cue, start_ms=start, end_ms=start + max(length - gap, 1), text=text, words=())
+        yield replace(cue, start_ms=start, end_ms=start + max(length - gap, 1), text=text, words=(), runs=runs)
         start += length
 
 

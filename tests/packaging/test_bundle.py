@@ -17,7 +17,8 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800), pytest.mark.skipif(sy
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    captioner.download_model("parakeet")
+    for name in ("parakeet", "t5-small"):
+        captioner.download_model(name)
     if built := os.environ.get("CAPTIONER_BUNDLE"):
         return Path(built, "captioner")
     folder = tmp_path_factory.mktemp("bundle")
@@ -45,6 +46,13 @@ def test_its_window_transcribes_in_a_worker(program, clip):
 
         assert not [each.path for each in process.memory_maps() if "torch" in each.path]
     assert "keep your ticket" in clip.path.with_suffix(".srt").read_text()
+
+
+def test_it_captions_live_and_runs_models_on_torch(program, clip):
+    assert "ticket" in run(program, "live", "--input", clip.path, "--language", "en", "--jsonl")
+    run(program, "transcribe", clip.path, "--language", "en", "--translate-to", "de", "--translator", "t5-small")
+
+    assert "Zug" in clip.path.with_suffix(".srt").read_text()
 
 
 def test_it_compares_systems_in_processes_of_their_own(program, clip, tmp_path):

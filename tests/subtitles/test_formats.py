@@ -154,6 +154,15 @@ def test_mending_an_ass_file_keeps_its_styles_effects_and_drawings(read):
     assert render(fix_cues(read(ASS, "talk.ass")), "ass") == ASS.replace("0:00:01.20", "0:00:01.84")
 
 
+def test_rewrapped_ass_text_keeps_its_place_and_only_its_own_italics(read):
+    line = "Dialogue: 0,0:01:00.00,0:01:05.00,Other,,0,0,0,,"
+    line += r"{\pos(1,2)\i1}Never,{\i0} she said, will I take that ferry again."
+
+    text = render(fix_cues(read(ASS + line, "talk.ass")), "ass")
+
+    assert text.endswith(r",,{\pos(1,2)}{\i1}Never, {\i0}she said,\Nwill I take that ferry again." + "\n")
+
+
 def test_mending_a_webvtt_file_keeps_its_styles_and_settings(read):
     text = "WEBVTT\n\nSTYLE\n::cue { color: red }\n\n00:00:01.000 --> 00:00:01.200 size:35%\nHi.\n\n"
 

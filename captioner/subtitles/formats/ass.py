@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from captioner.domain.cues import BOTTOM_CENTRE, Cue, Run, Style, Subtitles
 from captioner.subtitles.formats.common import CLOCK, GUARD, FormatError, clock, cue_of, one_line, parse_clock
@@ -23,12 +24,13 @@ Style: Default,Arial,60,&H00FFFFFF,&H000000FF,&H00000000,&H80000000,0,0,0,0,100,
 """
 _EVENTS = f"[Events]\nFormat: {_EVENT_FIELDS}\n"
 _FIELDS = _EVENT_FIELDS.lower().split(", ")
-_PLAIN_EVENT = "0,0:00:00.00,0:00:00.00,Default,,0,0,0,,"
+_PLAIN_EVENT = dict(zip(_FIELDS, ["0", "", "", "Default", "", "0", "0", "0", "", ""], strict=True))
 _TIME = re.compile(CLOCK)
 _BLOCK = re.compile(r"(?<!\\)\{([^{}]*)\}")
-_OVERRIDE = re.compile(r"\\(?:([ibup])(\d{1,3})|(1?c)(?:&H([0-9a-fA-F]{1,8})|(?![a-z]))|(r))")
+_OVERRIDE = re.compile(r"\\(?:([ibup])(\d{1,3})|(1?c)(?:&H([0-9a-fA-F]{1,8})&?|(?![a-z]))|(r))")
 _POSITION = re.compile(r"(?<!\\)\{[^{}]{0,500}?\\an([1-9])")
 _ESCAPE = re.compile(rf"\\([Nnh{{}}{GUARD}])")
+_COMMAND = re.compile(rf"\\(?=[Nnh{{}}\n{GUARD}]|$)")
 _ESCAPED = {"N": "\n", "n": "\n", "h": "\xa0", "{": "{", "}": "}", GUARD: "\\"}
 _FLAGS = {"i": "italic", "b": "bold", "u": "underline"}
 _SSA_POSITIONS = {"5": "7", "6": "8", "7": "9", "9": "4", "10": "5", "11": "6"}
@@ -69,16 +71,24 @@ def write(subtitles: Subtitles) -> str:
     own = subtitles.native[0] == "ass"
     parts = [subtitles.native[1] if own else _HEADER + _EVENTS]
     for cue in subtitles.cues:
-        row = _row(_FIELDS, cue.native if own and cue.native else _PLAIN_EVENT)
-        if not own or _cue(row, Style(), BOTTOM_CENTRE).text != cue.text:
+        row = _row(_FIELDS, cue.native) if own and cue.native else dict(_PLAIN_EVENT)
+        text, layout = _text_and_layout(row["text"])
+        if text != cue.text:
             position = "" if cue.position == BOTTOM_CENTRE else rf"{{\an{cue.position}}}"
-            opening = _BLOCK.match(row["text"])
-            row["text"] = (opening[0] if opening else "") + position + "".join(map(_written, cue.styled()))
+            row["text"] = layout + position + "".join(map(_written, cue.styled()))
         start = round(cue.start_ms, -1)
         row["start"], row["end"] = _clock(start), _clock(max(round(cue.end_ms, -1), start + 10))
-        row["name"] = one_line(cue.speaker or "").replace(",", ";")
+        row["name"] = one_line(cue.speaker).replace(",", ";") if cue.speaker else ""
         parts.append(f"Dialogue: {','.join(row.values())}\n")
     return "".join(parts)
+
+
+@lru_cache(maxsize=1)  # the parts of a split cue come one after another
+def _text_and_layout(marked: str) -> tuple[str, str]:
+    """An event's plain text, and those of its opening tags that its runs do not hold."""
+    opening = _BLOCK.match(marked)
+    tags = _OVERRIDE.sub("", opening[1]) if opening else ""
+    return cue_of(0, 0, _runs(marked, Style())).text, f"{{{tags}}}" if tags else ""
 
 
 def _row(fields: list[str], text: str) -> dict[str, str]:
@@ -90,12 +100,14 @@ def _clock(time_ms: int) -> str:
 
 
 def _written(run: Run) -> str:
-    text = re.sub(r"\\(?=[Nnh{}\n\u2060]|$)", "\\\\" + GUARD, run.text)
+    text = _COMMAND.sub(lambda match: match[0] + GUARD, run.text)
     text = text.replace("{", r"\{").replace("}", r"\}").replace("\n", r"\N")
+    if run.style == Style():
+        return text
     tags = [(rf"\{tag}1", rf"\{tag}0") for tag, name in _FLAGS.items() if getattr(run.style, name)]
     if colour := run.style.colour:
         tags.append((rf"\c&H{(colour[5:7] + colour[3:5] + colour[1:3]).upper()}&", r"\c"))
-    return f"{{{''.join(on for on, _ in tags)}}}{text}{{{''.join(off for _, off in tags)}}}" if tags else text
+    return f"{{{''.join(on for on, _ in tags)}}}{text}{{{''.join(off for _, off in tags)}}}"
 
 
 def _names(text: str) -> list[str]:

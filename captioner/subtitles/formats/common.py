@@ -24,14 +24,13 @@ class FormatError(Exception):
 
 def clock(time_ms: int, point: str = ".") -> str:
     seconds, ms = divmod(max(time_ms, 0), 1000)
-    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}{point}{ms:03}"
+    return "%02d:%02d:%02d%s%03d" % (seconds // 3600, seconds // 60 % 60, seconds % 60, point, ms)  # noqa: UP031
 
 
 def parse_clock(text: str) -> int:
     """Milliseconds, from text that matches CLOCK."""
-    *larger, seconds = text.replace(",", ".").split(":")
-    minutes = int(larger[-1]) + (60 * int(larger[0]) if len(larger) > 1 else 0)
-    return minutes * 60_000 + round(float(seconds) * 1000)
+    hours, minutes, seconds = f"0:{text}".replace(",", ".").split(":")[-3:]
+    return (int(hours) * 60 + int(minutes)) * 60_000 + round(float(seconds) * 1000)
 
 
 def parse_colour(text: str) -> str | None:
@@ -66,5 +65,11 @@ def cue_of(
     text = clean("".join(run.text for run in merged))
     kept = merged if any(run.style != Style() for run in merged) else ()
     return Cue(
-        start_ms, end_ms, text, speaker=one_line(speaker or "") or None, runs=kept, position=position, native=native
+        start_ms,
+        end_ms,
+        text,
+        speaker=(speaker and one_line(speaker)) or None,
+        runs=kept,
+        position=position,
+        native=native,
     )

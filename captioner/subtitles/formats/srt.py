@@ -3,8 +3,8 @@
 import html
 import re
 
-from captioner.domain.cues import BOTTOM_CENTRE, Subtitles
-from captioner.subtitles.formats.common import GUARD, FormatError, clock, cue_of
+from captioner.domain.cues import BOTTOM_CENTRE, Cue, Subtitles
+from captioner.subtitles.formats.common import GUARD, FormatError, clean, clock, cue_of
 from captioner.subtitles.formats.tagged import blocks, parse_runs, write_runs
 
 _TAG = re.compile(
@@ -13,6 +13,7 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_SPECIAL = re.compile(rf"[<{{&{GUARD}]")
 _POSITION = re.compile(r"\{\\an([1-9])")
 _MARKUP = re.compile(r"<(?=[ /]*[^\W\d_])|\{(?=\\|[A-Za-z]:)|&(?=#?\w{1,8};)|-(?=>)|\\(?=[Nnh])")
 _GUARDED = re.compile(rf"(?<=[<{{&\\-]){GUARD}")
@@ -24,6 +25,9 @@ def read(text: str) -> Subtitles:
         while len(lines) > 1 and not lines[-1].strip() and lines[-2].strip().isdecimal() and lines[-3:-2] == [""]:
             lines.pop()  # a blank line between the next counter and its times
         body = "\n".join(lines[:-1] if _ends_with_counter(lines) else lines).strip()
+        if not _SPECIAL.search(body):
+            cues.append(Cue(start, end, clean(body)))
+            continue
         position = _POSITION.search(body)
         runs = parse_runs(body, _TAG, _unescape)
         cues.append(cue_of(start, end, runs, position=int(position[1]) if position else BOTTOM_CENTRE))

@@ -164,7 +164,7 @@ class _Document:
         if depth > MAX_DEPTH:
             raise FormatError(f"its elements are nested more than {MAX_DEPTH} deep")
         looks = _attributes(element)
-        waiting, seen = looks.get("style", "").split(), set()
+        waiting, seen = looks.get("style", "").split(), set[str]()
         while waiting and len(seen) < MAX_DEPTH:
             if (key := waiting.pop()) in self.named and key not in seen:
                 seen.add(key)
