@@ -13,6 +13,7 @@ from captioner.editing.matching import match_words, sound_key
 GUESSED = 0.0  # the probability of a word that was not heard as written
 _MS_PER_LETTER = 65
 _LABEL = regex.compile(r"\[[^\[\]]{1,40}\]|\b\p{Lu}[\p{Lu}\d .]{0,30}:")  # a sound or a speaker, which nobody says
+_ASIDE = 6  # so few unspoken words stay in their sentence's cue
 _SLACK = 14  # letters by which the two sides of a gap may differ beyond a factor of two
 
 
@@ -46,13 +47,14 @@ def time_words(script: Sequence[str], heard: Sequence[Word], boundaries: Collect
 def _fill(timing: Timing, texts: Sequence[str], heard: Sequence[Word], cuts: list[int], start: int, end: int) -> None:
     """Time the words between two matches. `cuts` are the sentence boundaries among them."""
     written, said = _letters(_said(texts)), _letters([word.text for word in heard])
+    is_passage = len(cuts) > 1 or len(texts) > _ASIDE
     if said > 2 * written + _SLACK:
         cut = _likeliest_cut(texts, cuts)
         before, after = _take(heard, texts[:cut]), _take(heard[::-1], texts[cut:])[::-1]
         timing.words.extend([*_along(texts[:cut], before), *_along(texts[cut:], after)])
         if len(extra := heard[len(before) : len(heard) - len(after)]) > 3:
             timing.unscripted.append((extra[0].start_ms, extra[-1].end_ms))
-    elif written > 2 * said + _SLACK and written * _MS_PER_LETTER > 1.5 * (end - start):
+    elif is_passage and written > 2 * said + _SLACK and written * _MS_PER_LETTER > 1.5 * (end - start):
         _fill_unspoken(timing, texts, heard, cuts, start)
     elif said and written:
         timing.words.extend(_along(texts, heard))

@@ -42,10 +42,10 @@ def inspect_video(path: Path) -> Video:
         pictures = [stream for stream in container.streams.video if Disposition.attached_pic not in stream.disposition]
         if not pictures:
             raise CaptionerError(f"{path} has no picture. Choose a video, or export a subtitle file.")
-        width, height = pictures[0].width, pictures[0].height
-        width = round(width * (pictures[0].sample_aspect_ratio or 1))
-        frame = next(container.decode(pictures[0]), None)
-        if frame and abs(frame.rotation) in (90, 270):
+        if not (frame := next(container.decode(pictures[0]), None)):
+            raise CaptionerError(f"The picture of {path} cannot be read. Check that it plays.")
+        width, height = round(frame.width * (pictures[0].sample_aspect_ratio or 1)), frame.height
+        if abs(frame.rotation) == 90:
             width, height = height, width
         codecs = tuple(each.codec_context.name if each.codec_context else "" for each in container.streams.subtitles)
         return Video(path, width, height, container.duration and container.duration // 1000, codecs)

@@ -15,7 +15,7 @@ from captioner.subtitles.building import shown
 from captioner.subtitles.reading import read_content
 from captioner.subtitles.writing import render
 
-_LEAST_WIDTH = 1400  # in which a full line fits, where 1080 is the height of a wide picture
+_LEAST_WIDTH = 1150  # in which a full line fits, where 1080 is the height of a wide picture
 
 
 def embed(

@@ -96,7 +96,7 @@ def load_document(path: str | Path) -> Document:
         holds = header["holds"]
         items = _adapter({"cues": tuple[Cue, ...], "segments": tuple[Segment, ...]}[holds])
         header[holds] = items.validate_json(b"[%s]" % b",".join(lines))
-        if len(header[holds]) != header["count"]:
+        if len(header[holds]) != header["count"] or any(not 0 < cue.position < 10 for cue in header.get("cues", ())):
             raise _damaged(path)
     except (ValueError, KeyError, TypeError):
         raise _damaged(path) from None
