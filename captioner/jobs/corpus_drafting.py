@@ -29,8 +29,9 @@ from captioner.jobs.transcribe import transcribe
 from captioner.models.download import Unavailable
 from captioner.pipeline.enrichment import Enrichment
 from captioner.pipeline.recognition import sentences
+from captioner.pipeline.sentences import sentence_spans
 from captioner.pipeline.systems import pick_system, split_system
-from captioner.pipeline.translation import translate_texts
+from captioner.pipeline.translation import Translation
 from captioner.storage.files import write_atomically
 
 LONGEST_MS = 30_000
@@ -177,7 +178,10 @@ class Drafter:
         if language == self.choices.translate_to:
             return [clip.transcript for clip in clips]
         if not pick_system(self.choices, language).direct:
-            return translate_texts([clip.transcript for clip in clips], [None] * len(clips), language, self.choices)
+            split = (split_words(clip.transcript) for clip in clips)
+            parts = [[join_words(words[start:end]) for start, end in sentence_spans(words)] for words in split]
+            found = Translation(self.choices).sentences([text for texts in parts for text in texts], language)
+            return [join_words(found.get(text, "") for text in texts) for texts in parts]
         choices = vars(self.choices) | {"language": language, "speakers": False, "speaker_count": None}
         heard = (transcribe(clip.audio, **choices) for clip in clips)
         return [join_words(segment.translation or segment.text for segment in each.segments) for each in heard]

@@ -55,14 +55,14 @@ def test_clips_are_reviewed_from_the_keyboard_and_saved_at_once(page, qtbot, tmp
 
     keys(page, (Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier))
     assert (page.verifying.clip.id, states(manifest)[2]) == ("c2", ("draft", None))
-    keys(page, "e!", (Qt.Key.Key_4, Qt.KeyboardModifier.AltModifier))
-    assert states(manifest)[2] == ("verified", 4)
+    keys(page, "e", "!", (Qt.Key.Key_4, Qt.KeyboardModifier.AltModifier))
+    assert (states(manifest)[2], read_manifest(manifest).clips[2].translation) == (("verified", 4), "Katzen schlafen!")
 
 
 def test_typing_is_kept_when_the_window_closes(page, qtbot, tmp_path):
     manifest = opened(page, qtbot, spoken_corpus(tmp_path, verified=False))
 
-    keys(page, "e <b>bitte")
+    keys(page, "e", " <b>bitte")
     page.shut_down()
 
     assert "Tuer auf <b>bitte" in manifest.read_text()
