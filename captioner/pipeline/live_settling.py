@@ -88,9 +88,10 @@ class Settler:
             return self._commit(fresh, len(fresh), window.end_ms)
         steady = agreed(fresh, self._guess)
         count = 0 if hold or self._untimed else _ripe(fresh, steady, window.end_ms)
+        visible = max(_worth_showing(fresh, steady), len(self.shown))  # a word is replaced rather than blinking out
         # Sound that gave no words even when mended must not be tried for ever.
         words = self._commit(fresh, count, window.end_ms - _OLD_MS if last_chance and not fresh else 0)
-        self.shown = self._guess[: max(_worth_showing(fresh, steady) - count, 0)]
+        self.shown = self._guess[: max(visible - count, 0)]
         return words
 
     def _window(self, language: str | None) -> tuple[Stretch, bool]:

@@ -24,8 +24,8 @@ def key_of(word: Word) -> str:
 def window_start(sound: Stretch, settled: Sequence[Word], settled_ms: int, failed: Collection[int], bare: bool) -> int:
     """A frame in a pause, a little before the unsettled sound. Starts that have `failed` are the last resort.
 
-    Recognisers drop speech that is cut mid-sentence, so a real pause is worth seconds of extra sound. Earlier words make
-    a pass more accurate, but a `bare` one does without: another voice before this one can make a pass fail.
+    Recognisers drop speech that is cut mid-sentence, so a real pause is worth seconds of extra sound. Earlier words
+    make a pass more accurate, but a `bare` one does without: another voice before this one can make a pass fail.
     """
     edge = sound.frame_at(settled_ms)
     starts = {sound.frame_at(word.end_ms): 0 for word in settled if settled_ms - word.end_ms >= _SLIP_MS}

@@ -1,6 +1,7 @@
 """Lines of captions that roll up and never back, so that a reader keeps their place."""
 
 from collections.abc import Callable, Sequence
+from unicodedata import bidirectional
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTextCharFormat, QTextLayout, QTextOption
@@ -90,6 +91,8 @@ class Band:
         layout, option = QTextLayout(paragraph.text, self._font), QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         option.setTextDirection(direction_of(paragraph.final + paragraph.partial))
+        if option.textDirection() == Qt.LayoutDirection.RightToLeft:
+            option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
         layout.setTextOption(option)
         layout.setCacheEnabled(True)
         layout.beginLayout()
@@ -103,8 +106,6 @@ class Band:
 
 
 def direction_of(text: str) -> Qt.LayoutDirection:
-    from unicodedata import bidirectional
-
     first = next((kind for kind in map(bidirectional, text) if kind in ("L", "R", "AL")), "L")
     return Qt.LayoutDirection.LeftToRight if first == "L" else Qt.LayoutDirection.RightToLeft
 

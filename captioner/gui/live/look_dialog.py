@@ -65,9 +65,11 @@ class LookDialog(kit.Dialog):
             with QSignalBlocker(box):
                 box.setValue(getattr(self._look, key))
         for key, swatch in self.colours.items():
-            patch = QPixmap(32, 32)
-            patch.fill(kit.colour("muted"))
+            patch = QPixmap(44, 32)
+            patch.fill(Qt.GlobalColor.transparent)
             with QPainter(patch) as painter:
+                painter.fillRect(0, 0, 32, 32, kit.colour("muted"))
                 painter.fillRect(2, 2, 28, 28, QColor(getattr(self._look, key)))
             swatch.setIcon(QIcon(patch))
+            swatch.setIconSize(patch.size() / 2)
             swatch.setAccessibleDescription(getattr(self._look, key))

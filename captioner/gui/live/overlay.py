@@ -40,7 +40,7 @@ class Overlay(CaptionView):
         self.setMinimumSize(_LEAST_WIDTH, self.height_for(1))
         if growth := self.height_for(look.lines) - self.height():
             area, box = self.screen().availableGeometry(), self.geometry()
-            upwards = box.center().y() > area.center().y()
+            upwards = box.center().y() > area.center().y() and abs(growth) > self.text_size  # not to snap a drag
             self.setGeometry(box.adjusted(0, -growth, 0, 0) if upwards else box.adjusted(0, 0, 0, growth))
 
     def set_click_through(self, on: bool) -> None:

@@ -79,7 +79,7 @@ class LivePage(kit.Page):
         return self.state != IDLE and self.displays.showing and Tray.isSystemTrayAvailable()
 
     def shut_down(self) -> None:
-        if self.state in (LISTENING, PAUSED, FINISHING):
+        if self.runner.busy and self.state != STARTING:
             self.runner.send("stop")
             finishing = QEventLoop(self)
             self.runner.busy_changed.connect(finishing.quit)

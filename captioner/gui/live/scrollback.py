@@ -133,7 +133,7 @@ class Scrollback(QTextEdit):
         if self._timings and line.timing:
             runs.append((f"  {line.timing}", "aside"))
         if line.translation:
-            runs.append((_NEW_LINE + " ".join(line.translation.split()), "translation"))
+            runs.append((" ".join([f"{_NEW_LINE}→", *line.translation.split()]), "translation"))
         return runs
 
     def _write(self, number: int, runs: list[Run], spoken: str) -> None:
@@ -148,8 +148,9 @@ class Scrollback(QTextEdit):
         block.setTabPositions([QTextOption.Tab(margin, QTextOption.TabType.LeftTab)])
         block.setBottomMargin(8)
         cursor.setBlockFormat(block)
+        tab = "\t" if direction == Qt.LayoutDirection.LeftToRight else "\u2003\u2003"  # Qt's tabs go rightwards only
         for text, kind in runs:
-            cursor.insertText(text.replace("\n", " "), self._format(kind))
+            cursor.insertText(text.replace("\n", " ").replace("\t", tab), self._format(kind))
 
     def _format(self, kind: str) -> QTextCharFormat:
         style, font = QTextCharFormat(), QFont(self.font())

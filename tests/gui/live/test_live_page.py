@@ -31,8 +31,7 @@ def page(window):
     """As if a session were running."""
     page = window.go("live")
     page.runner.heard.emit(Listening(("Headset",)))
-    yield page
-    page.state = IDLE
+    return page
 
 
 def test_the_sample_is_captioned_by_the_real_model_and_exported(window, qtbot, monkeypatch, tmp_path):
@@ -103,7 +102,7 @@ def test_the_scrollback_shows_partials_translations_gaps_and_timings_as_plain_te
 
     assert page.review.scrollback.toPlainText().splitlines() == [
         "0:00\tAnn: <b>One</b> two.  (0.9 s spoken, 0.2 s of inference)",
-        "Eins zwei.",
+        "→ Eins zwei.",
         "0:02\tThree four",
         "0:03\t[1.0 s not captioned: no sound from the device]",
         "\tThem: five",
