@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
 from captioner.domain.cues import Cue, Subtitles
@@ -32,15 +33,15 @@ class Display:
 
     @cached_property
     def show(self) -> str:
-        return chosen_show(self.subtitles, self.document.show)
+        return chosen_show(self.subtitles, self.document.show) if self.translated else "original"
 
     @cached_property
     def speakers(self) -> list[str]:
-        return list(dict.fromkeys(cue.speaker for cue in self.cues if cue.speaker))
+        return list(filter(None, dict.fromkeys(map(attrgetter("speaker"), self.cues))))
 
     @cached_property
     def translated(self) -> bool:
-        return any(cue.translation for cue in self.cues)
+        return any(map(attrgetter("translation"), self.cues))
 
     def sides(self, cue: Cue, previous: Cue | None) -> list[Cue]:
         """The original, the translation or both, each as a cue. A speaker's name opens the first."""

@@ -45,7 +45,11 @@ class Search:
 
     def matches(self, text: str) -> "list[regex.Match[str]]":
         try:
-            return list(self._pattern.finditer(text, timeout=_PATIENCE_S)) if self.text else []
+            return (
+                list(self._pattern.finditer(text, timeout=_PATIENCE_S if self.is_pattern else None))
+                if self.text
+                else []
+            )
         except TimeoutError:
             raise UsageError("The pattern takes too long to match. Make it simpler.") from None
 
@@ -56,6 +60,8 @@ class Search:
 
     def replaced(self, cue: Cue, new: str, only: Hit | None = None) -> tuple[Cue, int]:
         """The changed cue, and how many places were changed."""
+        if not (self.matches(cue.text) or (cue.translation and self.matches(cue.translation))):
+            return cue, 0
         texts, count = [], 0
         for in_translation, text in enumerate((cue.text, cue.translation or "")):
             for match in reversed(self.matches(text) if text else []):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import tee
 from math import ceil, inf
 
 from captioner.domain.cues import Cue
@@ -43,13 +44,12 @@ def broken_rules(display: Display, index: int) -> dict[str, str]:
 def problems(display: Display, index: int) -> list[Problem]:
     """A fix is offered only if it mends its rule and breaks no other."""
     broken, found = broken_rules(display, index), []
-    fixes = [(fix, _broken(display, fix.start, fix.stop, fix.cues)) for fix in _fixes(display, index)] if broken else []
-    for rule, message in broken.items():
+    checked = ((fix, _broken(display, fix.start, fix.stop, fix.cues)) for fix in _fixes(display, index))
+    for (rule, message), fixes in zip(broken.items(), tee(checked, len(broken)), strict=True):
         # Text that does not fit must be split even if that leaves too little time to read it.
         allowed = {*broken, "reading-speed", "too-short"} if rule in ("line-length", "lines") else set(broken)
-        usable = [fix for fix, left in fixes if rule not in left and left.keys() <= allowed]
-        advice = "" if usable else f" {_advice(display, index, rule)}"
-        found.append(Problem(rule, message + advice, usable[0] if usable else None))
+        fix = next((fix for fix, left in fixes if rule not in left and left.keys() <= allowed), None)
+        found.append(Problem(rule, message if fix else f"{message} {_advice(display, index, rule)}", fix))
     return found
 
 

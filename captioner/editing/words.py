@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from captioner.subtitles.formats.common import clean
 
 DOUBTFUL = 0.7  # words less probable than this are marked
 _MS_PER_NEW_WORD = 400
+_key = lru_cache(10_000)(sound_key)
 
 
 class Span(NamedTuple):
@@ -68,7 +70,7 @@ def _carried(cue: Cue, text: str) -> tuple[Word, ...]:
         return old
     words: list[Word] = []
     i = j = 0
-    keys = [sound_key(word.text) for word in old], list(map(sound_key, texts))
+    keys = [_key(word.text) for word in old], list(map(_key, texts))
     for next_i, next_j, size in Indel.opcodes(*keys).as_matching_blocks():
         gone, new = old[i:next_i], texts[j:next_j]
         if len(gone) == len(new):
@@ -80,7 +82,8 @@ def _carried(cue: Cue, text: str) -> tuple[Word, ...]:
             start = old[i - 1].end_ms if i else min(max(cue.start_ms, old[0].start_ms - room), old[0].start_ms)
             end = old[i].start_ms if i < len(old) else cue.end_ms
             words += spread_words(new, start, min(max(start, end), start + room))
-        words += (replace(old[next_i + step], text=texts[next_j + step]) for step in range(size))
+        kept = zip(old[next_i : next_i + size], texts[next_j:], strict=False)
+        words += (word if word.text == text else replace(word, text=text) for word, text in kept)
         i, j = next_i + size, next_j + size
     return tuple(words)
 

@@ -1,6 +1,7 @@
 """Recognising a part of a recording again, with other choices."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from captioner.domain.errors import CaptionerError
 from captioner.domain.events import Progress, emit
 from captioner.domain.transcript import Segment, Transcript
 from captioner.pipeline.engine import Engine
-from captioner.pipeline.enrichment import Enrichment
+from captioner.pipeline.enrichment import Enrichment, sound_of
 from captioner.pipeline.recognition import recognise_stream
 from captioner.subtitles.building import build_cues
 
@@ -32,7 +33,7 @@ def recognise_again(
     enrichment, segments = Enrichment(chosen), []
     emit(Progress("Recognising again"))
     for heard in recognise_stream(read_audio(media, track, first, end_ms + _MARGIN_MS), Engine(chosen), first):
-        for segment in enrichment.enrich(heard.segments, heard.audio_of, heard.recogniser):
+        for segment in enrichment.enrich(heard.segments, partial(sound_of, heard.stretch), heard.recogniser):
             if words := [word for word in segment.words if start_ms <= (word.start_ms + word.end_ms) / 2 < end_ms]:
                 segments.append(Segment.of(words, segment.language, segment.speaker))
         emit(Progress("Recognising again", heard.stretch.end_ms - first, end_ms - first))

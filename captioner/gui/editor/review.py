@@ -42,6 +42,7 @@ class Review(kit.Card):
         self.body.addWidget(area)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._shown: object = None
+        self._checked: object = None
         tally.counted.connect(self._show_counts)
         space.selected.connect(self._show)
         space.edited.connect(self._show)
@@ -100,6 +101,9 @@ class Review(kit.Card):
 
     def _show(self) -> None:
         editor = self._space.editor
+        if self._checked == (editor.display, self._space.row):
+            return
+        self._checked = editor.display, self._space.row
         name = editor.display.rules.profile.title
         self.rules.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 90).replace("&", "&&"))
         kit.named(self.rules, f"Rules: {name}", f"Cues are checked against the rules of {name}. Choose others.")

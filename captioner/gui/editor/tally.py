@@ -11,6 +11,7 @@ from captioner.editing.words import is_doubtful
 from captioner.gui.editor.workspace import Workspace
 
 _SLICE_S = 0.008
+_SETTLE_MS = 40  # an edit is drawn first
 _NEIGHBOURS = 3
 
 
@@ -46,7 +47,7 @@ class Tally(QObject):
 
     def _forget(self) -> None:
         self._marks, self._basis = [None] * len(self._space.cues), self._shared()
-        self._timer.start(0)
+        self._timer.start(_SETTLE_MS)
 
     def _on_step(self, step: Step) -> None:
         if self._shared() != self._basis or "translated_to" in step.after:
@@ -54,14 +55,19 @@ class Tally(QObject):
             return
         first, stop = max(step.start - _NEIGHBOURS, 0), min(step.start + len(step.old) + 1, len(self._marks))
         self._marks[first:stop] = [None] * (stop - first + len(step.new) - len(step.old))
-        self._timer.start(0)
+        self._timer.start(_SETTLE_MS)
 
     def _count(self) -> None:
         deadline = time.monotonic() + _SLICE_S
-        for row in [row for row, marks in enumerate(self._marks) if marks is None]:
+        row = 0
+        while True:
+            try:
+                row = self._marks.index(None, row)
+            except ValueError:
+                break
             self.of(row)
             if time.monotonic() > deadline:
                 self._timer.start(1)
                 return
-        every = [marks for marks in self._marks if marks]
-        self.counted.emit(sum(len(marks.broken) for marks in every), sum(marks.doubts for marks in every))
+        broken, doubts = zip(Marks({}, 0), *filter(None, self._marks), strict=True)
+        self.counted.emit(sum(map(len, broken)), sum(doubts))
