@@ -1,6 +1,10 @@
 """Every page, empty and filled, by keyboard, by name, and in a small window."""
 
+from collections import Counter
+
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QAbstractButton, QApplication, QTabWidget
 
 from captioner.domain.transcript import Segment, Transcript, spread_words
@@ -8,6 +12,7 @@ from captioner.gui import kit
 from captioner.gui.rail import PAGES
 from captioner.gui.shell import BrokenPage
 from captioner.storage import history
+from tests.support import worker_jobs
 from tests.support.speech import silence, write_wav
 from tests.support.window import access_faults, controls_in_view, press, tab_stops
 
@@ -81,11 +86,32 @@ def test_a_page_fits_a_laptop_and_needs_no_sideways_scrolling_at_twice_the_scale
     name, threaded, window, qtbot, tmp_path
 ):
     for page in views(name, window, qtbot, tmp_path):
-        frame = page.parentWidget().parentWidget()
+        frames = (page.parentWidget().parentWidget(), page.scroller)
         for size in (DOUBLED, LAPTOP):
             window.resize(*size)
             for _ in range(3):
                 QApplication.processEvents()
             assert window.size().toTuple() == size
-            assert frame.horizontalScrollBar().maximum() == 0, f"too wide at {size}"
-        assert frame.verticalScrollBar().maximum() == 0, "too tall for a laptop"
+            assert not any(frame.horizontalScrollBar().maximum() for frame in frames), f"too wide at {size}"
+        assert not any(frame.verticalScrollBar().maximum() for frame in frames), "too tall for a laptop"
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_no_keys_have_two_meanings(name, threaded, window):
+    window.go(name)
+    shortcuts = [each for each in window.findChildren(QShortcut) if each.isEnabled()]
+    keys = Counter(each.key().toString() for each in shortcuts if each.context() == Qt.ShortcutContext.WindowShortcut)
+
+    assert [key for key, count in keys.items() if count > 1] == []
+
+
+def test_in_a_tiny_window_the_focused_control_and_cancel_stay_in_view(threaded, window, qtbot):
+    window.resize(640, 360)
+    page = window.go("files")
+    page.job_runner().start(worker_jobs.forever)
+    qtbot.waitUntil(lambda: window.isActiveWindow() and page.scroller.verticalScrollBar().maximum() > 0)
+
+    assert not page.findChildren(kit.JobBar)[-1].cancel_button.visibleRegion().isEmpty()
+    for _ in controls_in_view(page):
+        qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        assert not window.focusWidget().visibleRegion().isEmpty()

@@ -14,7 +14,7 @@ from captioner.domain.events import Event, Notice, listening
 from captioner.gui.kit.controls import Action, ElidedLabel, Kind
 from captioner.gui.kit.feedback import Banner
 from captioner.gui.kit.job_runner import JobRunner
-from captioner.gui.kit.layouts import column, row
+from captioner.gui.kit.layouts import boxed, column, row, scrolled
 from captioner.gui.kit.progress import JobBar
 from captioner.worker.lanes import Lane
 
@@ -36,7 +36,8 @@ class Page(QWidget):
         self._notices: list[str] = []
         top = row(column(self.title, self.subtitle, spacing=0), self.header, spacing=16)
         top.setStretch(0, 1)
-        self._frame = column(top, self.banner, self.body, spacing=12)
+        self.scroller = scrolled(boxed(self.body))  # messages and Cancel stay in view in a small window
+        self._frame = column(top, self.banner, self.scroller, spacing=12)
         self._frame.setStretch(2, 1)
         self._frame.setContentsMargins(24, 16, 24, 18)
         self.setLayout(self._frame)
