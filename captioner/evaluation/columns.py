@@ -52,6 +52,10 @@ def texts_of_table(path: Path, wanted: Sequence[str], *, outputs: bool) -> list[
     return texts
 
 
+def is_header(cells: Sequence[str], wanted: Sequence[str]) -> bool:
+    return len(cells) > 1 and not set(map(column_key, cells)).isdisjoint((*_EXPECTED, *map(column_key, wanted)))
+
+
 def _named(table: Table, name: str) -> int:
     if (index := table.find(name)) is None:
         raise UsageError(f"{table.path} has no column '{name}'. Choose one of {', '.join(table.columns)}.")

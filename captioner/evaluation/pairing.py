@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
 
 from rapidfuzz.distance import LCSseq
 
@@ -12,6 +11,7 @@ from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Notice, emit
 from captioner.domain.text import split_words
 from captioner.evaluation import resegment
+from captioner.evaluation.ids import owners_of
 from captioner.evaluation.normalisers import basic
 from captioner.evaluation.texts import Line, Text
 
@@ -49,13 +49,9 @@ def _by_id(reference: Text, output: Text, by: str) -> Paired:
     places, given = defaultdict(list), defaultdict(list)
     for index, line in enumerate(reference.lines):
         places[line.id].append(index)
-    aliases = _aliases(reference)
     for line in output.lines:
         given[line.id].append(line)
-    owners = {key: key for key in given if key in places}
-    for key in given:
-        if key not in places and (known := next(filter(None, map(aliases.get, _forms(key))), None)):
-            owners.setdefault(known, key)
+    owners = owners_of(reference, list(given), output.name)
     if not owners:
         raise CaptionerError(
             f"{output.name} shares no id with the reference: it has '{next(iter(given))}' where the reference has "
@@ -78,28 +74,13 @@ def _by_id(reference: Text, output: Text, by: str) -> Paired:
     return result
 
 
-def _forms(key: str) -> list[str]:
-    """Other spellings of an id: another case, no suffix, no folder, or the zeros that a spreadsheet drops."""
-    path = PurePosixPath(key.casefold().replace("\\", "/"))
-    return [str(path), str(path.parent / path.stem), path.name, path.stem, *[key.lstrip("0")] * key.isdecimal()]
-
-
-def _aliases(reference: Text) -> dict[str, str]:
-    """The spellings that can mean only one id."""
-    meanings = defaultdict(set)
-    for key, audio in {line.id: line.audio for line in reference.lines}.items():
-        for form in (*_forms(key), *([audio.stem.casefold()] if audio else [])):
-            meanings[form].add(key)
-    return {form: keys.pop() for form, keys in meanings.items() if len(keys) == 1}
-
-
 def _some(keys: Sequence[str]) -> str:
     shown = ", ".join(keys[:3]) + (" and others" if len(keys) > 3 else "")
     return f"the id {shown}" if len(keys) == 1 else f"{len(keys):,} ids ({shown})"
 
 
 def _in_order(references: Sequence[Line], outputs: Sequence[Line], by: str, name: str) -> Paired:
-    if len(references) == len(outputs) == 1:
+    if len(references) == len(outputs) == 1 and by != "time":
         return Paired(list(outputs))
     timed = all(line.start_ms is not None for line in (*references, *outputs) if line.text)
     if by == "time":

@@ -9,7 +9,7 @@ from pathlib import Path
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Notice, Progress, emit
 from captioner.domain.transcript import Transcript
-from captioner.evaluation.columns import texts_of_table
+from captioner.evaluation.columns import is_header, texts_of_table
 from captioner.evaluation.texts import Line, Text
 from captioner.storage.files import read_text
 
@@ -44,7 +44,11 @@ class Reader:
         if suffix in TABLES:
             return texts_of_table(path, self.columns, outputs=self.outputs)
         text = self._single(path)
-        return [text if suffix in TIMED else _with_leading_ids(text)]
+        if suffix in TIMED:
+            return [text]
+        if any(is_header(line.text.split("\t"), self.columns) for line in text.lines[:10]):  # as Excel saves "text"
+            return texts_of_table(path, self.columns, outputs=self.outputs)
+        return [_with_leading_ids(text)]
 
     def _single(self, path: Path) -> Text:
         if path.suffix.lower() in TIMED:

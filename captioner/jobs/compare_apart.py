@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
+from captioner.domain.errors import CaptionerError, explain
 from captioner.domain.events import Download, Event, emit, listening
 
 Item = TypeVar("Item")
@@ -49,6 +50,8 @@ def _call(orders: IO[bytes], replies: IO[bytes], order: object) -> Any:
         emit(reply)
         if isinstance(reply, Download):
             _send(orders, "go on")
+    if isinstance(reply, CaptionerError):
+        raise reply
     return reply
 
 
@@ -79,7 +82,10 @@ def _serve() -> None:
     with listening(relay):
         while True:
             function, item = orders.get()
-            _send(replies, function(item))
+            try:
+                _send(replies, function(item))
+            except Exception as error:
+                _send(replies, CaptionerError(explain(error)))
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ from captioner.storage.journal import Journal
 
 _WARM_UP_MS = 4_000
 _SAMPLE_MEMORY_S = 0.02
-_warm: set[str] = set()
+_warm: dict[str | None, Choices] = {}  # what this process last ran in each language
 
 
 @dataclass(frozen=True)
@@ -105,9 +105,8 @@ def _each(work: Sequence[tuple[Path, Choices]], scheduler: str | None) -> Iterat
 
 
 def run_clip(work: tuple[Path, Choices]) -> Outcome:
-    from captioner.audio.media import load_audio
-    from captioner.jobs.recording import prepare
-    from captioner.jobs.transcribe import transcribe, transcribe_audio
+    from captioner.jobs.resuming import Trail
+    from captioner.jobs.transcribe import transcribe
 
     audio, choices = work
     notices: list[str] = []
@@ -120,12 +119,9 @@ def run_clip(work: tuple[Path, Choices]) -> Outcome:
 
     try:
         with listening(keep):
-            if repr(choices) not in _warm:  # loading is not part of the speed
-                opening = load_audio(audio, end_ms=_WARM_UP_MS)
-                prepare(choices)
-                transcribe_audio(opening, **vars(choices))
-                _warm.add(repr(choices))
-                notices.clear()
+            _warm_up(audio, choices)
+            notices.clear()
+            whole = not Trail(audio, None, choices).steps()  # a clip that is carried on with says nothing about speed
             with _peak_memory() as peak:
                 started = time.perf_counter()
                 transcript = transcribe(audio, **vars(choices))
@@ -133,7 +129,19 @@ def run_clip(work: tuple[Path, Choices]) -> Outcome:
     except Exception as error:
         return Outcome(failure=explain(error))
     text = join_words(segment.translation or segment.text for segment in transcript.segments)
-    return Outcome(text, "", (transcript.duration_ms or 0) / 1000, seconds, peak() / 1e6, notices)
+    return Outcome(text, "", whole * (transcript.duration_ms or 0) / 1000, whole * seconds, peak() / 1e6, notices)
+
+
+def _warm_up(audio: Path, choices: Choices) -> None:
+    """Loading is not part of the speed."""
+    from captioner.audio.media import load_audio
+    from captioner.jobs.recording import prepare
+    from captioner.pipeline.recognition import recognise_stream
+
+    if _warm.get(choices.language) != choices:
+        opening = load_audio(audio, end_ms=_WARM_UP_MS)
+        list(recognise_stream([opening], prepare(choices)))
+        _warm[choices.language] = choices
 
 
 @contextmanager

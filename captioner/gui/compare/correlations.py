@@ -23,7 +23,7 @@ class CorrelationView(QWidget):
     def __init__(self, runner: kit.JobRunner) -> None:
         super().__init__()
         self.result: Correlations | None = None
-        self._runner = runner
+        self.runner = runner
         self._source: Source = {}
         self.against, self.table, self.scatter = choice("Correlate against"), GridView("Correlations"), Scatter()
         self._about = kit.ElidedLabel("", "muted")
@@ -62,7 +62,7 @@ class CorrelationView(QWidget):
 
     def _start(self, source: Source, against: str | None) -> None:
         self._asked = source
-        self._runner.start("captioner.jobs.correlate:correlate", source, against)
+        self.runner.start("captioner.jobs.correlate:correlate", source, against)
 
     def _take(self, result: Correlations) -> None:
         self.result, self._source = result, self._asked

@@ -49,7 +49,7 @@ class ComparePage(kit.Page):
 
         self.setup.start.clicked.connect(self.start)
         for runner in (self.scorer, self.runner):
-            runner.finished.connect(self._take)
+            runner.finished.connect(self.show_report)
             runner.busy_changed.connect(lambda busy: self.setup.start.setEnabled(not self._busy))
         self.exporter.finished.connect(self._exported)
         self.results.segments.alignment.player.failed.connect(partial(self.say, kind="error"))
@@ -131,7 +131,7 @@ class ComparePage(kit.Page):
         runner = self.runner if request.job.endswith(":compare") else self.scorer
         runner.start(request.job, *request.arguments, **request.keywords)
 
-    def _take(self, report: Report) -> None:
+    def show_report(self, report: Report) -> None:
         self._show(self.results)
         self.results.show_report(report)
         self.banner.clear()
