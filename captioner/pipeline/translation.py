@@ -63,7 +63,7 @@ class Translation:
         # Sentences of like length share a batch, so that little is padded.
         wanted = sorted((text for text in dict.fromkeys(texts) if text not in found), key=len)
         done, total, failed = 0, sum(map(len, wanted)), []
-        step = getattr(translator, "batch_size", 32)
+        step = translator.batch_size
         for at in range(0, len(wanted), step):
             batch = wanted[at : at + step]
             if task:

@@ -149,7 +149,6 @@ def test_live_english_shows_first_and_its_german_follows(cli, tmp_path):
     done = cli("live", "--input", path, "--jsonl", *T5)
 
     events = [json.loads(line) for line in done.out.splitlines()]
-    kinds = [event["type"] for event in events]
-    assert "house" in " ".join(event["text"] for event in events if event["type"] == "final")
-    assert kinds.index("final") < kinds.index("translation")
-    assert [event["text"] for event in events if event["type"] == "translation"] == ["Das Haus ist klein."]
+    before = events[: next(at for at, event in enumerate(events) if "translation" in event)]
+    assert " ".join(event["text"] for event in before if event["type"] == "final") == "The house is small."
+    assert [event["translation"] for event in events if "translation" in event] == ["Das Haus ist klein."]
