@@ -49,7 +49,8 @@ class Trail:
         steps: list[Step] = []
         for record in self._journal.read():
             if record.get("from_ms") == (steps[-1].to_ms if steps else 0):
-                steps.append(Step(**record | {"segments": tuple(map(segment_from, record["segments"]))}))
+                segments = tuple(map(segment_from, record["segments"]))
+                steps.append(Step(record["from_ms"], record["to_ms"], record["spoken"], segments))
         return steps
 
     def add_translation(self, passage: str, segments: Sequence[Segment]) -> None:

@@ -46,12 +46,18 @@ def watch(
         destination.folder.mkdir(parents=True, exist_ok=True)
     check_output((destination.folder or arrivals.folder) / f".{os.getpid()}")
     prepare(chosen)
-    settings = {"formats": destination.formats, "track": track, "profile": profile, "show": show, "history": history}
+    settings = choices | {
+        "formats": destination.formats,
+        "track": track,
+        "profile": profile,
+        "show": show,
+        "history": history,
+    }
     emit(Notice(f"Watching {folder} for recordings."))
     while True:
         for path in arrivals.ready():
             try:
-                transcribe_arrival(path, arrivals.folder, output, force=force, **settings | choices)
+                transcribe_arrival(path, arrivals.folder, output, force=force, **settings)
             except Exception as error:
                 reason = explain(error)
                 emit(Notice(reason if path.name in reason else f"{path}: {reason}"))

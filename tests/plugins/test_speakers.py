@@ -112,7 +112,7 @@ def test_hours_of_turns_are_given_to_the_right_voices(count):
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     pieces = np.float32(1.2 * np.column_stack([vectors, np.ones(len(truth))]))
 
-    labels = cluster(pieces, [1, 0, 0, 0] * 1000, count)
+    labels = cluster(pieces, [1, 0, 0, 0] * 1000, count, same=0.86)
 
     assert len(set(labels)) == len(set(zip(labels, truth, strict=True))) == 6
 

@@ -1,6 +1,6 @@
 """Writes marks and capitals into the words, and makes a segment of each sentence."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -13,7 +13,7 @@ from captioner_plugins.punctuation import english
 Marker = Callable[[Sequence[Word], str | None], Sequence[str]]
 
 _SEGMENT_PAUSE_MS = 1_500
-_OWN_MARKS = {
+_OWN_MARKS: dict[str, Mapping[int, int | None]] = {
     **dict.fromkeys(("hi", "bn", "pa", "ne", "as", "sa"), str.maketrans(".", "।")),
     **dict.fromkeys(("ar", "fa", "ps"), str.maketrans(",?", "،؟")),
     **dict.fromkeys(("zh", "yue"), str.maketrans(".,?:", "。，？：")),

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 from captioner_plugins.speakers.weights import Array
 
 FULL_WEIGHT = 1.5  # a longer piece says no more about its voice
-SAME_VOICE = 0.86
 
 _NOISE = 0.4  # the variance of one second's vector about its voice
 _DOUBT = 0.1  # two voices are told apart only by this many standard deviations of that noise
 _PHRASE_WEIGHT = 3.0
+_BRIEF_WEIGHT = 0.8
+_LEAST_SHARE, _LEAST_WEIGHT = 0.025, (1.2, 5)  # less speech than this makes no speaker
 _POOL = 200  # voices that are compared at once, so that the work grows no faster than the recording
 _FIRMEST, _LOOSEST = 0.22, 0.03  # what a change of speaker costs, in mid-phrase and after a sentence
 
@@ -31,6 +32,11 @@ def likeness(voices: Array, others: Array) -> Array:
 def doubt(voices: Array, others: Array) -> Array:
     """How much more alike each pair may be than it seems."""
     return np.asarray(_DOUBT * np.sqrt(_NOISE / voices[:, -1:] + _NOISE / others[:, -1]), np.float32)
+
+
+def telling(pieces: Array) -> Array:
+    """With next to no weight for very short pieces, which resemble each other more than they do their voices."""
+    return np.asarray(pieces * np.where(pieces[:, -1:] < _BRIEF_WEIGHT, 0.1, 1), np.float32)
 
 
 def phrases(pieces: Array, openness: Sequence[float]) -> Array:
@@ -61,14 +67,15 @@ def follow(pieces: Array, openness: Sequence[float], voices: Array, before: int 
     return labels
 
 
-def cluster(pieces: Array, openness: Sequence[float], count: int | None, same: float = SAME_VOICE) -> Labels:
+def cluster(pieces: Array, openness: Sequence[float], count: int | None, same: float) -> Labels:
     """A whole recording's pieces, labelled with `count` voices or with as many as can be told apart."""
-    voices = _pooled(phrases(pieces, openness))
-    least = np.clip(0.015 * pieces[:, -1].sum(), 1.2, 6)
+    evidence = telling(pieces)
+    voices = _pooled(phrases(evidence, openness))
+    least = np.clip(_LEAST_SHARE * evidence[:, -1].sum(), *_LEAST_WEIGHT)
     voices = _so_many(voices, count, least) if count else _distinct(voices, same, least)
     labels = follow(pieces, openness, voices)
     for _ in range(2):
-        voices = np.array([pieces[labels == label].sum(axis=0) for label in np.unique(labels)])
+        voices = np.array([evidence[labels == label].sum(axis=0) for label in np.unique(labels)])
         better = follow(pieces, openness, voices if count else _distinct(voices, same, least))
         if count and len(np.unique(better)) < len(voices):
             break

@@ -55,11 +55,12 @@ class Speakers(Enricher):
     def finish(self, segments: Sequence[Segment]) -> Sequence[Segment]:
         if not self._pieces:
             return segments
-        pieces = np.concatenate(self._pieces, dtype=np.float32)
-        found = clustering.cluster(pieces, self._openness, self._count, self._same).tolist()
+        order = np.argsort(self._starts_ms, kind="stable")  # live captions that run late come newest first
+        pieces, starts_ms = np.concatenate(self._pieces, dtype=np.float32)[order], sorted(self._starts_ms)
+        found = clustering.cluster(pieces, [self._openness[at] for at in order], self._count, self._same).tolist()
         by_arrival = {label: number for number, label in enumerate(dict.fromkeys(found))}
         labels = [by_arrival[label] for label in found]
-        return [part for segment in self._rejoined(segments) for part in _split(segment, self._starts_ms, labels)]
+        return [part for segment in self._rejoined(segments) for part in _split(segment, starts_ms, labels)]
 
     def _embed(self, runs: Sequence[Sequence[Word]], audio: Audio, origin_ms: int) -> Array:
         clips, weights = [], []
@@ -68,12 +69,12 @@ class Speakers(Enricher):
             clip = audio[start_ms * SAMPLES_PER_MS :][: np.clip(length_ms, _SHORTEST_MS, _LONGEST_MS) * SAMPLES_PER_MS]
             clips.append(clip if len(clip) else np.zeros(1, np.float32))
             weights.append([np.clip(length_ms / 1000, 0.05, clustering.FULL_WEIGHT)])
-        return np.float32(weights) * np.pad(self._encoder.embed(clips), ((0, 0), (0, 1)), constant_values=1)
+        return np.array(weights, np.float32) * np.pad(self._encoder.embed(clips), ((0, 0), (0, 1)), constant_values=1)
 
     def _follow(self, pieces: Array, gaps: Sequence[float], before: int | None) -> list[int]:
         """Among the voices so far, and any that these pieces clearly add."""
         voices = self._voices
-        for phrase in clustering.phrases(pieces, gaps)[:, None]:
+        for phrase in clustering.phrases(clustering.telling(pieces), gaps)[:, None]:
             if not len(voices) or (len(voices) < (self._count or _MOST_VOICES) and self._is_new(phrase, voices)):
                 voices = np.concatenate([voices, phrase])
         known, labels = len(self._voices), clustering.follow(pieces, gaps, voices, before).tolist()

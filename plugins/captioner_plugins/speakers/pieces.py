@@ -16,7 +16,7 @@ def pieces_of(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
         off_centre = abs(2 * (words[at].start_ms - start) / max(end - start, 1) - 1)
         return openness(words[at - 1], words[at]) - 0.6 * off_centre**2
 
-    cuts = range(1, len(words))
+    cuts = list(range(1, len(words)))
     if end - start <= _LONGEST_MS:
         cuts = [at for at in cuts if words[at].start_ms - words[at - 1].end_ms >= _SURE_PAUSE_MS]
     if not cuts:
