@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import soxr
 
-from captioner.audio.devices import Device, portaudio, sound_server
+from captioner.audio.devices import Device, portaudio, portaudio_users, sound_server
 from captioner.domain.errors import CaptionerError
 from captioner.domain.live import MICROPHONE
 from captioner.domain.sound import SAMPLE_RATE, Audio
@@ -35,7 +35,7 @@ class Capture:
         except queue.Empty:
             rate = TimeoutError("it does not answer")
         if isinstance(rate, Exception):
-            self._closing.set()
+            self.close()
             raise CaptionerError(
                 f"Cannot open {device.name}: {rate}. Close other programs that use it, and allow Captioner to record."
             )
@@ -55,15 +55,16 @@ class Capture:
         if not blocks:
             return np.zeros(0, np.float32)
         mono = np.nan_to_num(np.concatenate(blocks).mean(axis=1, dtype=np.float32))
-        return np.clip(self._resampler.resample_chunk(mono), -1, 1, dtype=np.float32)
+        return np.asarray(self._resampler.resample_chunk(mono), np.float32).clip(-1, 1)
 
     def close(self) -> None:
         self._closing.set()
         self._thread.join(2)
+        portaudio_users.discard(self)
 
     def _record(self) -> None:
         try:
-            module = portaudio() if self.device.kind == MICROPHONE else None
+            module = portaudio(self) if self.device.kind == MICROPHONE else None
             name = "pulse" if self.device.server_id else self.device.name
             found = [entry for entry in module.query_devices() if entry["name"] == name] if module else []
             if found or not self.device.server_id:

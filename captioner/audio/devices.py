@@ -10,7 +10,8 @@ from typing import Any
 from captioner.domain.errors import CaptionerError
 from captioner.domain.live import MICROPHONE, SYSTEM
 
-_server_lock = threading.Lock()
+_server_lock, _portaudio_lock = threading.Lock(), threading.Lock()
+portaudio_users: set[object] = set()
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ class Device:
 
 
 def list_devices() -> list[Device]:
-    """Microphones first. PortAudio scans only when it starts, so call this with no microphone open."""
+    """Microphones first."""
     served = served_devices()
     # A sound server owns the hardware, and knows headsets that PortAudio cannot see.
     if served and sys.platform == "linux":
@@ -82,16 +83,22 @@ def sound_server() -> Any:
     return card
 
 
-def portaudio() -> Any:
-    """The sounddevice module after a fresh scan, or None without the PortAudio library."""
+def portaudio(user: object = None) -> Any:
+    """The sounddevice module, or None without the PortAudio library. A `user` joins `portaudio_users`.
+
+    PortAudio finds new devices only by starting again, which would cut its users off.
+    """
     try:
         started = "sounddevice" in sys.modules
         module = import_module("sounddevice")
     except OSError:
         return None
-    if started:
-        module._terminate()
-        module._initialize()
+    with _portaudio_lock:
+        if started and not portaudio_users:
+            module._terminate()
+            module._initialize()
+        if user:
+            portaudio_users.add(user)
     return module
 
 

@@ -40,8 +40,10 @@ Item = Block | Gap | Trouble
 
 
 class Source(Protocol):
-    name: str
     can_wait: bool  # nothing is lost if it is read late
+
+    @property
+    def name(self) -> str: ...
 
     def open(self) -> None: ...
 
@@ -92,7 +94,7 @@ class PipeSource:
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
-        self._chunks: queue.Queue[bytes] = queue.Queue(8)
+        self._chunks: queue.Queue[bytes] = queue.Queue(64)
 
     def open(self) -> None:
         threading.Thread(target=self._read, name="pipe", daemon=True).start()
@@ -102,7 +104,7 @@ class PipeSource:
 
     def items(self, controls: Controls, started: float) -> Iterator[Item]:
         position, heard_to, odd, dry_since = 0, 0, b"", None
-        while not controls.stopped:
+        for _ in self._turns(controls):
             try:
                 chunk = self._chunks.get(timeout=POLL_S)
             except queue.Empty:
@@ -115,7 +117,7 @@ class PipeSource:
             dry_since = None
             data = odd + chunk
             odd = data[len(data) // 2 * 2 :]
-            block = Block(position, np.frombuffer(data, "<i2", len(data) // 2).astype(np.float32) / 32768)
+            block = Block(position, np.frombuffer(data, "<i2", len(data) // 2).astype(np.float32) / np.float32(32768))
             position = block.end
             if controls.paused:
                 yield Block.break_at(heard_to)
@@ -126,6 +128,12 @@ class PipeSource:
                 yield block
         if heard_to < position:
             yield Gap(heard_to // SAMPLES_PER_MS, position // SAMPLES_PER_MS, "paused")
+
+    def _turns(self, controls: Controls) -> Iterator[None]:
+        """Until stopped, and then once for each chunk that had come by then."""
+        while not controls.stopped:
+            yield None
+        yield from [None] * self._chunks.qsize()
 
     def _read(self) -> None:
         try:

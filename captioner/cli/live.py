@@ -67,8 +67,16 @@ def command(
 
         stack.callback(view.close)
         stack.enter_context(listening(show))
-        options = {"keep": keep, "keep_audio": keep_audio, "second_pass": second_pass, "obs_file": obs_file}
-        live(sources, controls=controls, output=output, **options, **vars(choices))
+        live(
+            sources,
+            controls=controls,
+            output=output,
+            obs_file=obs_file,
+            keep=keep,
+            keep_audio=keep_audio,
+            second_pass=second_pass,
+            **vars(choices),
+        )
 
 
 @contextmanager

@@ -18,7 +18,7 @@ from captioner.pipeline.engine import Engine
 from captioner.pipeline.live import caption
 from captioner.pipeline.priority import claim_priority, release_priority
 from captioner.storage.files import check_output
-from captioner.storage.sessions import Session, SessionSettings, recover_sessions
+from captioner.storage.sessions import SessionSettings, recover_sessions
 from captioner.subtitles.writing import format_of
 
 
@@ -48,7 +48,9 @@ def live(
         name = entry.parent.name
         emit(Notice(f"An interrupted live session was recovered. It is {name} in the history ('captioner history')."))
     keep = keep_audio or (SessionSettings.load().keep if keep is None else keep)
-    keeper = Keeper(Session.begin(chosen.translate_to) if keep else None, chosen.translate_to)
+    keeper = Keeper(chosen.translate_to)
+    if keep:
+        keeper.begin(or_fail=keep_audio)
     with _saved_afterwards(keeper, output, keep_audio), ExitStack() as stack:
         claim_priority()
         stack.callback(release_priority)

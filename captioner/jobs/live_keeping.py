@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from captioner.domain.errors import explain
-from captioner.domain.events import Event, emit
+from captioner.domain.events import Event, Notice, emit
 from captioner.domain.live import Listening, Trouble
 from captioner.domain.live_log import LiveLog
 from captioner.domain.live_roll import Paragraph, Roll
@@ -19,14 +19,23 @@ _OBS_LINES, _OBS_WIDTH = 2, 42
 
 
 class Keeper:
-    """Gathers the session, and journals it if there is a `session`."""
+    """Gathers the session, and journals it after `begin`."""
 
-    def __init__(self, session: Session | None, translated_to: str | None) -> None:
-        self.session = session
+    def __init__(self, translated_to: str | None) -> None:
+        self.session: Session | None = None
         self.log = LiveLog(translated_to)
         self.listened = False
         self.entry: Path | None = None
+        self._translated_to = translated_to
         self._unwritten: list[Event] = []
+
+    def begin(self, or_fail: bool) -> None:
+        try:
+            self.session = Session.begin(self._translated_to)
+        except OSError as error:
+            if or_fail:
+                raise
+            emit(Notice(f"This session cannot be saved. {explain(error)}"))
 
     def add(self, event: Event) -> None:
         self.listened |= isinstance(event, Listening)

@@ -9,6 +9,7 @@ from captioner.pipeline.stretches import Stretch
 
 _FIRST_MS = 1_500
 _AGAIN_MS = 3_000
+_MOST_FRAMES = 320
 _SURE = 0.9
 
 
@@ -22,7 +23,7 @@ class LiveLanguage:
 
     def hear(self, piece: Stretch) -> None:
         if not self._engine.fixed_language:
-            self._unheard += piece
+            self._unheard = (self._unheard + piece)[-_MOST_FRAMES:]
 
     def current(self, ended: bool) -> str | None:
         """None while the first words are too few to tell by."""

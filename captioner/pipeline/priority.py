@@ -2,6 +2,7 @@
 
 import threading
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from captioner.domain.events import Progress, emit
@@ -13,11 +14,13 @@ _POLL_S = 0.25
 
 def claim_priority() -> None:
     """Until `release_priority` is called on this thread, or the process ends."""
-    _own_marker().touch(0o600)
+    with suppress(OSError):  # captions matter more than their priority
+        _own_marker().touch(0o600)
 
 
 def release_priority() -> None:
-    _own_marker().unlink(missing_ok=True)
+    with suppress(OSError):
+        _own_marker().unlink()
 
 
 def give_way() -> None:

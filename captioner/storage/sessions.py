@@ -71,7 +71,7 @@ def recover_sessions() -> list[Path]:
     if days := SessionSettings.load().retention_days:
         history.forget_older(days, "live")
     entries = []
-    for folder in sorted(data_folder("sessions").glob("*.*")):
+    for folder in sorted(data_folder().glob("sessions/*.*")):
         try:
             with suppress(FileNotFoundError):  # another process was quicker
                 session = Session(folder)

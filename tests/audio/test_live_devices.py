@@ -80,6 +80,18 @@ def test_an_unplugged_microphone_is_reported_marked_and_taken_up_again(server, s
 
 
 @pytest.mark.slow
+def test_two_microphones_can_be_open_at_once(server, say):
+    server.control("load-module", "module-remap-source", "master=speakers.monitor", "source_name=second")
+    with Running("--input", "Headset", "--input", "second", env=server.env) as live:
+        live.wait_until(lambda: live.of_type("listening"))
+        say("The train leaves at noon.", "room")
+        say("Please keep your ticket.", "speakers")
+        live.wait_until(lambda: "ticket" in live.text("Them") and "noon" in live.text("You"))
+
+    assert not any("disconnected" in line for line in live.messages)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("source", "into"), [("system", "speakers"), ("microphone", "room")])
 def test_captions_outlast_a_restart_of_the_sound_server(server, say, source, into):
     with Running("--input", source, env=server.env) as live:

@@ -38,17 +38,17 @@ class Server:
 
     def plug_in(self):
         details = ("master=room.monitor", "source_name=mic", "source_properties=device.description=Headset")
-        self._microphone = self._control("load-module", "module-remap-source", *details)
-        self._control("set-default-source", "mic")
+        self._microphone = self.control("load-module", "module-remap-source", *details)
+        self.control("set-default-source", "mic")
 
     def unplug(self):
-        self._control("unload-module", self._microphone)
+        self.control("unload-module", self._microphone)
 
     def play(self, path, into):
         """`into` is "room", which the microphone hears, or "speakers"."""
         subprocess.run(["paplay", "-d", into, path], env=self.env, check=True)
 
-    def _control(self, *arguments):
+    def control(self, *arguments):
         done = subprocess.run(["pactl", *arguments], env=self.env, check=True, capture_output=True, text=True)
         return done.stdout.strip()
 

@@ -94,7 +94,7 @@ class Displays(QObject):
     def _views(self) -> list[CaptionView]:
         return [view for view in (self.overlay, self.room) if view]
 
-    def _action(self, text: str, act: Callable[[bool], None], checkable: bool = False) -> QAction:
+    def _action(self, text: str, act: Callable[[bool], object], checkable: bool = False) -> QAction:
         action = QAction(text, self, checkable=checkable)
         (action.toggled if checkable else action.triggered).connect(act)
         return action

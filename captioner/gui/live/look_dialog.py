@@ -40,7 +40,8 @@ class LookDialog(kit.Dialog):
         self._show()
 
     def _spin(self, key: str, values: range, suffix: str) -> QSpinBox:
-        box = QSpinBox(minimum=values[0], maximum=values[-1], suffix=suffix, keyboardTracking=False)
+        box = QSpinBox(minimum=values[0], maximum=values[-1], suffix=suffix)
+        box.setKeyboardTracking(False)
         box.setSingleStep(5 if key == "opacity" else 1)
         box.valueChanged.connect(lambda value: self._change(**{key: value}))
         return box

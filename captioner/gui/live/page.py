@@ -28,7 +28,7 @@ class LivePage(kit.Page):
         self.state = IDLE
         self.runner = self.job_runner("live", shown=False)
         self.runner.heard.connect(self._on_event)
-        self.runner.busy_changed.connect(lambda busy: busy or self._enter(IDLE))
+        self.runner.busy_changed.connect(lambda busy: None if busy else self._enter(IDLE))
         self.runner.failed.connect(self._on_failure)
         self.setup, self.displays = Setup(), Displays(self)
         self.review = Review(self, self.setup.choices)
@@ -169,6 +169,8 @@ class LivePage(kit.Page):
         elif isinstance(event, Trouble):
             self.troubles.hear(event)
             self._show_status()
+            if event.over and event.kind == "device":  # it may be another device now
+                self.say(event.text)
         if self.state != STARTING:  # a model may be fetched when the language changes
             self.job_bar.setVisible(isinstance(event, Progress))
         self.meters.hear(event)
