@@ -5,6 +5,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
@@ -15,6 +16,10 @@ from captioner.domain.errors import explain
 from captioner.domain.events import Event, Notice, listening
 from captioner.gui import kit
 from captioner.gui.shell import Shell
+
+# Pages that have something to pick up from last time: old sessions, a watched folder.
+_RESUMING = ("live", "files")
+_RESUME_AFTER_MS = 1000
 
 
 def open_window(files: Sequence[Path] = ()) -> int:
@@ -36,6 +41,8 @@ def open_window(files: Sequence[Path] = ()) -> int:
         for event in heard:
             if isinstance(event, Notice):
                 window.pages[window.current].say(event.text, "warning")
+        for name in _RESUMING:
+            QTimer.singleShot(_RESUME_AFTER_MS, window, partial(window.page, name))
 
     application.processEvents()
     QTimer.singleShot(0, fill)

@@ -1,5 +1,7 @@
 """Drop-down lists of languages and models."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
@@ -9,6 +11,9 @@ from captioner.gui.kit import dialogs
 from captioner.gui.kit.controls import Combo, button, named, plain_tip, select
 from captioner.gui.kit.inventory import catalogue
 from captioner.gui.kit.layouts import row
+
+if TYPE_CHECKING:
+    from captioner.jobs.models import ModelEntry
 
 _OTHER = 0  # no model's name is a number
 
@@ -74,9 +79,7 @@ class ModelBox(_Box):
             self.addItem(self._blank, None)
         for entry in sorted(catalogue().models, key=lambda entry: not (entry.ready and entry.size_bytes)):
             if entry.kind == self._kind:
-                size = format_size(entry.size_bytes) if entry.size_bytes else ""
-                notes = [f"{size} download".strip()] * (not entry.ready) + ["non-commercial"] * entry.non_commercial
-                self.addItem(" · ".join((entry.name, *notes)), str(entry.folder or entry.name))
+                self.addItem(_title(entry), str(entry.folder or entry.name))
                 self.setItemData(self.count() - 1, plain_tip(entry.summary), Qt.ItemDataRole.ToolTipRole)
         if self._value and not select(self, self._value):
             self.addItem(self._value, self._value)
@@ -110,3 +113,15 @@ class ModelBox(_Box):
         dialog.add_button("Use this model", dialog.accept, primary=True)
         dialog.accepted.connect(lambda: self.set_value(edit.text().strip() or self._value))
         dialog.present()
+
+
+def _title(entry: "ModelEntry") -> str:
+    """The name, and whatever choosing it would cost."""
+    parts = [entry.name]
+    if entry.downloadable and not entry.ready:
+        parts.append(f"{format_size(entry.size_bytes)} download" if entry.size_bytes else "download")
+    elif not entry.downloadable and not entry.folder and entry.summary:
+        parts.append(entry.summary)
+    if entry.non_commercial:
+        parts.append("non-commercial")
+    return " · ".join(parts)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from captioner.domain.events import Download, format_size
-from captioner.gui.kit.controls import Action, label
+from captioner.gui.kit.controls import Action, label, named
 from captioner.gui.kit.dialogs import Dialog
 from captioner.gui.kit.feedback import Banner
 from captioner.gui.kit.layouts import Card, row
@@ -29,7 +30,13 @@ def ask(
     dialog.add_button("Not now", dialog.reject)
     if instead:
         dialog.add_button(instead[0], lambda: dialog.done(_INSTEAD))
-    dialog.add_button("Download", dialog.accept, primary=True).setFocus()
+    dialog.add_button("Download", dialog.accept, primary=True)
+    # The question may interrupt typing, so a stray Enter or Space must not answer it.
+    for button in dialog.findChildren(QPushButton):
+        button.setAutoDefault(False)
+        button.setDefault(False)
+    named(facts, str(download)).setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    facts.setFocus()
     dialog.finished.connect(
         lambda result: instead[1]() if instead and result == _INSTEAD else answer(result == QDialog.DialogCode.Accepted)
     )

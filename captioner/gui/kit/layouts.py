@@ -92,16 +92,18 @@ class Form(QFormLayout):
         self.setHorizontalSpacing(16)
         self.setVerticalSpacing(8)
         self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
 
     def add(self, text: str, widget: AnyWidget, hint: str | None = None) -> AnyWidget:
         _name(widget, text)
         caption = label(text)
-        caption.setMinimumHeight(34)
-        self.addRow(caption, widget)
+        caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+        caption.setContentsMargins(0, 8, 0, 0)  # level with the first line of the control
         if hint:
             widget.setAccessibleDescription(hint)
-            self.addRow("", label(hint, "muted", wrap=True))
+            self.addRow(caption, column(widget, label(hint, "muted", wrap=True), spacing=3))
+        else:
+            self.addRow(caption, widget)
         return widget
 
 

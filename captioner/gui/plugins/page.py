@@ -61,7 +61,7 @@ class PluginsPage(kit.Page):
 
     def _offer_row(self, offer: Offer) -> QLayout:
         name = kit.row(kit.ElidedLabel(offer.title, "strong"), kit.Badge(offer.kind.capitalize()), None)
-        licence = "" if offer.licence == "unknown" else f"Licence: {offer.licence}"
+        licence = "" if offer.licence == "unknown" else f"Plugin's licence: {offer.licence}"
         about = "  ·  ".join(filter(None, (offer.summary, licence)))
         line = kit.row(kit.column(name, *([kit.label(about, "muted", wrap=True)] if about else []), spacing=1))
         line.setStretch(0, 1)

@@ -1,6 +1,7 @@
 import threading
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from captioner.gui import kit
@@ -77,6 +78,10 @@ def test_a_download_shows_its_size_and_terms_first(page, qtbot, choice, ending):
     dialog = open_dialog(qtbot, page)
     words = " ".join(label.text() for label in dialog.findChildren(QLabel))
     assert "2.5 GB" in words and "CC-BY-NC-4.0" in words and "non-commercial use only" in words
+
+    for stray in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+        qtbot.keyClick(dialog.focusWidget(), stray)
+    assert dialog.isVisible()
 
     with qtbot.waitSignal(getattr(runner, ending)):
         press(dialog, choice)
