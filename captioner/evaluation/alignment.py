@@ -46,7 +46,8 @@ def confusions(pairs: Iterable[tuple[str, str]], normalize: str, most: int = 200
     counts: Counter[tuple[str, str, str]] = Counter()
     for reference, output in pairs:
         wanted, given = _words(reference, normalize), _words(output, normalize)
-        for tag, i, j in Levenshtein.editops(*numbered(wanted, given)).as_list():
+        for edit in Levenshtein.editops(*numbered(wanted, given)):
+            tag, i, j = edit.tag, edit.src_pos, edit.dest_pos
             counts[tag, "" if tag == "insert" else wanted[i], "" if tag == "delete" else given[j]] += 1
     return [(Step(_KINDS[tag], *words), count) for (tag, *words), count in counts.most_common(most)]
 

@@ -11,6 +11,7 @@ from captioner.storage.tables import Table, column_key, parse_number, read_table
 GROUPS = ("speaker", "dialect", "language", "accent", "gender", "domain")
 _IDS = ("id", "utt_id", "utterance_id", "segment_id", "clip_id", "key", "audio", "audio_filepath", "file", "path")
 _AUDIO = ("audio", "audio_filepath", "file", "path")
+_REVIEWS = ("verified", "rejected")
 _NEUTRAL = ("transcript", "text", "transcription", "sentence", "translation")
 _REFERENCE = re.compile(r"(references?|ref|gold|target|ground_truth)_?\d*")
 _OUTPUT = re.compile(r"(hypothesis|hyp|output|prediction|pred_text|pred)(_.+|\d+)?")
@@ -48,7 +49,9 @@ def texts_of_table(path: Path, wanted: Sequence[str], *, outputs: bool) -> list[
             )
             for name, span, (_, cells) in zip(ids, times, table.rows, strict=True)
         ]
-        texts.append(Text(table.columns[column] if outputs and len(chosen) > 1 else path.name, lines))
+        corpus = key in ("transcript", "translation") and None not in (table.find("audio"), _first(table, _REVIEWS))
+        title = table.columns[column] if outputs and len(chosen) > 1 else path.name
+        texts.append(Text(title, lines, (path, key == "translation") if corpus and not outputs else None))
     return texts
 
 

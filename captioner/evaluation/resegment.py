@@ -52,7 +52,7 @@ def by_time(references: Sequence[Line], outputs: Sequence[Line]) -> list[str]:
     """Each word goes to the reference line that it was spoken in, or else to the nearest."""
     spans = sorted((line.start_ms or 0, line.end_ms or 0, index) for index, line in enumerate(references))
     starts = [span[0] for span in spans]
-    longest = list(accumulate(spans, lambda before, span: max(before, span, key=lambda each: each[1])))
+    longest = list(accumulate(spans, lambda before, span: span if span[1] > before[1] else before))
     words: list[list[str]] = [[] for _ in references]
     for line in outputs:
         tokens = split_words(line.text)
@@ -63,8 +63,9 @@ def by_time(references: Sequence[Line], outputs: Sequence[Line]) -> list[str]:
             middle = (word.start_ms + word.end_ms) // 2
             before = max(bisect_right(starts, middle) - 1, 0)
             near = [*spans[before : before + 2], longest[before]]
-            words[min(near, key=lambda span: max(span[0] - middle, middle + 1 - span[1], 0))[2]].append(token)
-    return [join_words(line) for line in words]
+            _, index = min((max(start - middle, middle + 1 - end, 0), index) for start, end, index in near)
+            words[index].append(token)
+    return list(map(join_words, words))
 
 
 def _cuts(runs: list[tuple[int, int, int]], bounds: Sequence[int], breaks: dict[int, int]) -> Iterator[int]:

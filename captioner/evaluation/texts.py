@@ -25,12 +25,14 @@ class Line:
     language: str | None = None
     groups: Mapping[str, str] = field(default_factory=dict)  # such as {"speaker": "Asha"}
     rating: float | None = None
+    verified: bool = True  # if not, it pairs like any line but is not scored
 
 
 @dataclass(frozen=True)
 class Text:
     name: str
     lines: Sequence[Line]
+    corpus: tuple[Path, bool] | None = None  # a reviewed manifest that it came from, and whether as the translation
 
     @classmethod
     def of(cls, text: str | Iterable[str] | Transcript, name: str = "text") -> "Text":

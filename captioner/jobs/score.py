@@ -92,8 +92,28 @@ def _listed(sources: Sources) -> list[Source]:
 
 def _read(source: Source, reader: Reader) -> list[Text]:
     if isinstance(source, str | Path):
-        return reader.read(Path(source))
+        return [_as_reviewed(text, *text.corpus) if text.corpus else text for text in reader.read(Path(source))]
     return [source if isinstance(source, Text) else Text.of(source, "transcript")]
+
+
+def _as_reviewed(text: Text, path: Path, translated: bool) -> Text:
+    """A model's draft that nobody has checked is no reference."""
+    from captioner.corpus.manifest import read_manifest
+
+    lines = [
+        replace(
+            line,
+            text=clip.text(translated),
+            translation=clip.translation if line.translation else "",
+            verified=clip.verified and not clip.rejected,
+        )
+        for line, clip in zip(text.lines, read_manifest(path).clips, strict=True)
+    ]
+    if not (count := sum(line.verified for line in lines)):
+        raise CaptionerError(f"{path} has no verified clip. Review some clips first.")
+    if count < len(lines):
+        emit(Notice(f"Left out: {len(lines) - count:,} of {len(lines):,} clips that are rejected or not verified."))
+    return Text(text.name, lines)
 
 
 def _read_timed(path: Path) -> Transcript:
@@ -132,7 +152,7 @@ def _named(found: Sequence[Sequence[Text]], names: Sequence[str]) -> list[Text]:
 
 def _paired(references: Sequence[Text], outputs: Sequence[Text], by: str) -> tuple[list[Item], list[System]]:
     first = references[0]
-    if not any(line.text.strip() for line in first.lines):
+    if not any(line.text.strip() for line in first.lines if line.verified):
         raise CaptionerError(
             f"The reference {first.name} is empty, so there is nothing to score against. Choose another."
         )
@@ -144,7 +164,8 @@ def _paired(references: Sequence[Text], outputs: Sequence[Text], by: str) -> tup
         seen[line.id] += 1
         texts = [text for text in (line.text, *(other[index].text for other in others)) if text.strip()]
         given = [each.lines[index] for each in paired]
-        if texts or any(output.text.strip() for output in given):  # a line that is blank everywhere is no segment
+        # A line that is blank everywhere is no segment.
+        if line.verified and (texts or any(output.text.strip() for output in given)):
             name = f"{line.id} #{seen[line.id]}" if line.id and sizes[line.id] > 1 else line.id or str(index + 1)
             # An output's recording serves only where the place in it is known.
             placed = line.start_ms is not None or (line.id and sizes[line.id] == 1)

@@ -32,7 +32,7 @@ class Page(HTMLParser):
 @pytest.fixture
 def report():
     reference = Text("r", [Line("one two", WORDS, groups={"speaker": NAME}), Line("three", "b"), Line("four", "c")])
-    output = Text("o", [Line(WORDS, WORDS, rating=1), Line("three", "b", rating=5), Line("for", "c", rating=2)])
+    output = Text("o", [Line(WORDS, WORDS, rating=1.0), Line("three", "b", rating=5), Line("for", "c", rating=2)])
     return score(reference, {NAME: output, "plain": reference}, metrics="wer,chrf++", normalize="none")
 
 

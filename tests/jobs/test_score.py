@@ -68,6 +68,15 @@ def test_a_folder_of_subtitles_pairs_with_a_manifest_by_name(write):
     assert report.items[0].audio.endswith("a.wav")
 
 
+def test_a_draft_that_nobody_has_verified_is_no_reference(write):
+    manifest = write("manifest.csv", "audio,transcript,verified\na.wav,a wrong draft,no\nb.wav,one two,yes\n")
+
+    report = score(manifest, write("h.txt", "something else\none too"), metrics="wer")
+
+    assert report.systems[0].scores["wer"].value == 50
+    assert "1 of 2 clips" in report.notes[0]
+
+
 def test_a_missing_output_counts_against_the_system(write):
     report = score(write("manifest.tsv", MANIFEST), write("out/b.txt", "keep your ticket").parent, metrics="wer")
 

@@ -5,12 +5,13 @@ from functools import partial
 from html import escape
 from pathlib import Path
 
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtWidgets import QWidget
 
 from captioner.evaluation import wording
 from captioner.evaluation.alignment import Step, align_words
 from captioner.evaluation.report import Measure, Report
 from captioner.gui import kit
+from captioner.gui.compare.parts import reader
 
 _PAGE_WORDS = 400
 _LONG = 10_000  # characters; such a segment is aligned on another thread
@@ -22,7 +23,7 @@ Pages = list[list[Step]]
 class AlignmentView(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.text = kit.named(QTextBrowser(openLinks=False, tabChangesFocus=True), "Word alignment")
+        self.text = reader("Word alignment")
         self.text.setMinimumHeight(70)
         self.player, self.title = kit.ClipPlayer(self), kit.ElidedLabel("", "strong")
         self.listen = kit.button("Play", self._toggle, icon="play")

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView
 
 from captioner.evaluation.grids import Cell, Grid
 from captioner.gui import kit
@@ -84,10 +84,8 @@ class _WithInterval(QStyledItemDelegate):
             painter.drawText(option.rect.adjusted(9, option.rect.height() // 2, 0, 0), Qt.AlignmentFlag.AlignTop, aside)
             painter.restore()
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        needed = QFontMetrics(_smaller(self.parent().property("font"))).horizontalAdvance(
-            index.data(Role.UserRole) or ""
-        )
+    def sizeHint(self, option: Any, index: Index) -> QSize:
+        needed = QFontMetrics(_smaller(option.font)).horizontalAdvance(index.data(Role.UserRole) or "")
         return super().sizeHint(option, index).expandedTo(QSize(needed + 18, 0))
 
 

@@ -118,8 +118,8 @@ class ComparePage(kit.Page):
     def export_to(self, path: Path, segments: bool = False) -> None:
         """What is in view: the correlations on their tab, and otherwise the report."""
         correlations = self.results.correlations
-        result = correlations.result if self.results.tabs.currentWidget() is correlations and not segments else None
-        if result := result or self.results.report:
+        in_view = correlations.result if self.results.tabs.currentWidget() is correlations and not segments else None
+        if result := in_view or self.results.report:
             self.exporter.start("captioner.evaluation.exports:export", result, path, segments=segments)
 
     @property

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QComboBox, QTabWidget
+from PySide6.QtWidgets import QComboBox, QTabWidget, QTextBrowser
 
 from captioner.gui import kit
 
@@ -20,6 +20,12 @@ class Tabs(QTabWidget):
 
     def hasHeightForWidth(self) -> bool:
         return False
+
+
+def reader(name: str) -> QTextBrowser:
+    view = kit.named(QTextBrowser(openLinks=False), name)
+    view.setTabChangesFocus(True)
+    return view
 
 
 def choice(name: str) -> QComboBox:

@@ -25,20 +25,20 @@ class Results(QWidget):
         titles = ("Leaderboard", "Segments", "Confusions", "Groups", "Correlation", "Notes")
         for view, title in zip(self._views, titles, strict=True):
             self.tabs.addTab(view, title)
-        self.metric, self.baseline = choice("Metric"), choice("Baseline")
+        self.measure, self.baseline = choice("Metric"), choice("Baseline")
         self._baseline = kit.boxed(kit.row(kit.label("Baseline"), self.baseline))
-        self._choices = kit.boxed(kit.row(kit.label("Metric"), self.metric, self._baseline, None, spacing=10))
+        self._choices = kit.boxed(kit.row(kit.label("Metric"), self.measure, self._baseline, None, spacing=10))
         layout = kit.column(self._choices, self.tabs, spacing=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.tabs.currentChanged.connect(self._fill)
-        self.metric.activated.connect(self._refresh)
+        self.measure.activated.connect(self._refresh)
         self.baseline.activated.connect(self._change_baseline)
         self.confusions.sought.connect(self._seek)
 
     def show_report(self, report: Report) -> None:
         self.report = report
-        refill(self.metric, [measure.title for measure in report.measures], report.measures[0].title)
+        refill(self.measure, [measure.title for measure in report.measures], report.measures[0].title)
         refill(self.baseline, [system.name for system in report.systems], report.systems[report.baseline].name)
         self._baseline.setVisible(len(report.systems) > 1)
         self.segments.search.blockSignals(True)
@@ -73,7 +73,7 @@ class Results(QWidget):
         view = self._views[self.tabs.currentIndex()]
         if self.report and view not in self._fresh:
             self._fresh.add(view)
-            view.show_report(self.report, self.report.measures[self.metric.currentIndex()])
+            view.show_report(self.report, self.report.measures[self.measure.currentIndex()])
 
     def _seek(self, word: str) -> None:
         self.segments.search.setText(word)

@@ -84,7 +84,7 @@ class Segments(QWidget):
         self._soon.timeout.connect(self.arrange)
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.table.selectionModel().currentRowChanged.connect(self._select)
-        self.table.clicked.connect(lambda index: index.column() == _PLAY and self.alignment.play())
+        self.table.clicked.connect(lambda index: self.alignment.play() if index.column() == _PLAY else None)
         self.table.activated.connect(lambda index: self.alignment.play())
 
     def show_report(self, report: Report, measure: Measure) -> None:

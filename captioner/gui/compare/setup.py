@@ -79,7 +79,11 @@ class Setup(QWidget):
 
         pairing = kit.field("Pair segments", self.pairing)
         columns = [kit.field("Reference columns", self.ref_columns), kit.field("Output columns", self.hyp_columns)]
-        self._only_for = {self.files: [pairing, *columns], self.pasted: [pairing], self.models: [self.fresh]}
+        self._only_for: dict[object, list[QWidget]] = {
+            self.files: [pairing, *columns],
+            self.pasted: [pairing],
+            self.models: [self.fresh],
+        }
         options = kit.row(kit.field("Normalise", self.normaliser), pairing, *columns, spacing=12)
         options.addWidget(self.fresh, 0, Qt.AlignmentFlag.AlignBottom)
         options.addStretch(1)

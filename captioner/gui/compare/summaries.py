@@ -4,7 +4,7 @@ from dataclasses import replace
 from html import escape
 
 from PySide6.QtCore import QModelIndex, Signal
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextBrowser, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QWidget
 
 from captioner.evaluation import grids, wording
 from captioner.evaluation.grids import Cell
@@ -12,7 +12,7 @@ from captioner.evaluation.report import Measure, Report
 from captioner.gui import kit
 from captioner.gui.compare.charts import Bars
 from captioner.gui.compare.grid_view import GridView
-from captioner.gui.compare.parts import choice, refill
+from captioner.gui.compare.parts import choice, reader, refill
 
 _KINDS = {"substitution": "Substituted", "deletion": "Missed", "insertion": "Added"}
 
@@ -23,7 +23,7 @@ class Leaderboard(QWidget):
         self.table, self.bars = GridView("Leaderboard"), Bars()
         self.method, self._chart_title = kit.ElidedLabel("", "muted"), kit.ElidedLabel("", "strong")
         self._findings_title = kit.label("", "strong")
-        self.findings = kit.named(QTextBrowser(openLinks=False, tabChangesFocus=True), "Findings")
+        self.findings = reader("Findings")
         self.findings.setMinimumHeight(80)
         chart, words = kit.scrolled(self.bars), self.findings
         chart.setFrameShape(QFrame.Shape.NoFrame)

@@ -64,7 +64,8 @@ class BertScore(MeanMetric):
         spaced = {"add_prefix_space": True} if checkpoint.config.get("model_type") == "roberta" else {}
         self._tokenizer = torch_runtime.from_pretrained(AutoTokenizer, checkpoint, **spaced)
         self._model = torch_runtime.load_model(AutoModel, checkpoint, self._setup.device, self._setup.threads)
-        if hasattr(encoder := getattr(self._model, "encoder", None), "layer"):
+        encoder: Any = getattr(self._model, "encoder", None)
+        if hasattr(encoder, "layer"):
             encoder.layer = encoder.layer[: max(self._layer, 1)]  # the layers above are never looked at
         self._window = min(self._tokenizer.model_max_length, 512) - 2
 

@@ -44,7 +44,8 @@ def lengths(texts: Sequence[Sequence[str]]) -> Counts:
 
 def totals(texts: Sequence[Sequence[str]], orders: int) -> Counts:
     """How many n-grams of each order each text has."""
-    return np.maximum(lengths(texts)[:, None] - np.arange(orders), 0)
+    counts: Counts = np.maximum(lengths(texts)[:, None] - np.arange(orders), 0)
+    return counts
 
 
 def _numbered(texts: Sequence[Sequence[str]]) -> Counts:

@@ -131,7 +131,7 @@ def test_segments_sort_by_the_worst_score_of_any_system_or_of_one(threaded, page
     page.results.tabs.setCurrentWidget(segments)
 
     assert list(segments.model.order) == [2, 1, 0]
-    choose(page.results.metric, "chrF++")
+    choose(page.results.measure, "chrF++")
     assert list(segments.model.order) == [2, 1, 0]
     choose(segments.sorting, "Worst for a first")
     assert list(segments.model.order) == [1, 0, 2]
