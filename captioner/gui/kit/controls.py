@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -96,6 +96,14 @@ class Badge(QLabel):
         restyle(self, "kind", kind)
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):  # Qt does this only in dialogs
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(
     text: str,
     on_click: Callable[[], object] | None = None,
@@ -106,7 +114,7 @@ def button(
     name: str | None = None,
 ) -> QPushButton:
     """A screen reader speaks `name`, or else the button's text."""
-    widget = QPushButton(text.replace("&", "&&"))
+    widget = _Button(text.replace("&", "&&"))
     widget.setProperty("role", "primary" if primary else "danger" if danger else "flat" if flat else None)
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # the focus ring is for those who use the keyboard
     widget.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -73,6 +73,16 @@ def test_any_other_model_can_be_named(form, qtbot, choice, model):
     assert form.values()["model"] == form.model.currentData() == model
 
 
+@pytest.mark.parametrize("key", [Qt.Key.Key_Return, Qt.Key.Key_Space])
+def test_a_button_answers_to_the_keyboard(qtbot, key):
+    pressed = []
+    qtbot.addWidget(button := kit.button("Go", lambda: pressed.append(key)))
+
+    qtbot.keyClick(button, key)
+
+    assert pressed == [key]
+
+
 def test_a_path_may_be_pasted_with_quotes(qtbot, tmp_path):
     qtbot.addWidget(picker := kit.PathPicker("Reference"))
     assert picker.path is None
