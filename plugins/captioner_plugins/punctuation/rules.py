@@ -34,7 +34,7 @@ def _sentence_ends(stops: Sequence[float]) -> list[int]:
     while start <= len(stops):
         ahead = range(start, min(start + _LONGEST_SENTENCE, len(stops)))
         # The longer a sentence has gone on, the less it takes to end it.
-        end = next((at for at in ahead if stops[at] + min(0.06 * (at - start - 7), 0.4) >= _STOP), None)
+        end = next((at for at in ahead if stops[at] + min(0.04 * (at - start - 7), 0.4) >= _STOP), None)
         if end is None:
             end = max(ahead[5:], key=stops.__getitem__) if len(ahead) == _LONGEST_SENTENCE else len(stops)
         ends.append(end)
