@@ -13,6 +13,8 @@ from captioner.domain.transcript import Word
 # A file's pauses are shortened to these margins around anything that may be speech.
 _MAYBE_SPEECH = 0.3
 _BEFORE_FRAMES, _AFTER_FRAMES = 9, 7
+_QUIET = 1e-3  # of a word's loudest frame
+_WORD_PAUSE_MS = 200  # no silence within a word is longer
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,10 @@ class Stretch:
     def speech_ms(self) -> int:
         return int(np.count_nonzero(self.speech >= SPEECH)) * FRAME_MS
 
+    @property
+    def energy(self) -> NDArray[np.float32]:
+        return np.square(self.audio.reshape(-1, FRAME_SAMPLES)).sum(axis=1, dtype=np.float32)
+
     def frame_at(self, time_ms: int) -> int:
         """The first frame that ends after a time in the recording."""
         return int(np.searchsorted(self.times, time_ms - FRAME_MS, side="right"))
@@ -80,13 +86,13 @@ class Stretch:
         start = min(max(word.start_ms, 0), self.length_ms - 1)
         end = min(max(word.end_ms, start + 1), self.length_ms)
         first, last = start // FRAME_MS, (end - 1) // FRAME_MS
-        voiced = first + np.flatnonzero(self.speech[first : last + 1] >= _MAYBE_SPEECH)
-        # A word that runs over a pause that was left out belongs on the side with most of its speech.
-        frames = voiced if len(voiced) else np.arange(first, last + 1)
-        skipped = self.times[frames] - frames * FRAME_MS
-        offsets, counts = np.unique(skipped, return_counts=True)
-        offset = int(offsets[counts.argmax()])
-        frames = frames[skipped == offset]
+        energy = self[first : last + 1].energy
+        voiced = (self.speech[first : last + 1] >= _MAYBE_SPEECH) & (energy >= _QUIET * energy.max())
+        frames = first + np.flatnonzero(voiced if voiced.any() else energy >= 0)
+        # A word that runs over a pause belongs on the side with most of its speech.
+        runs = np.split(frames, 1 + np.flatnonzero(np.diff(self.times[frames]) > _WORD_PAUSE_MS))
+        frames = max(reversed(runs), key=len)
+        offset = int(self.times[frames[len(frames) // 2]] - frames[len(frames) // 2] * FRAME_MS)
         start, end = max(start, (int(frames[0]) - 1) * FRAME_MS), min(end, (int(frames[-1]) + 1) * FRAME_MS)
         return replace(word, start_ms=start + offset, end_ms=end + offset)
 
@@ -102,8 +108,7 @@ class Stretch:
         low = min(low, high)
         if inside := [(min(length, 1000), frame) for frame, length in self.pauses() if low <= frame <= high]:
             return max(inside)[1]
-        energy = np.square(self.audio.reshape(-1, FRAME_SAMPLES)).sum(axis=1)
-        return low + int(np.convolve(energy, np.ones(3), "same")[low : high + 1].argmin())
+        return low + int(np.convolve(self.energy, np.ones(3), "same")[low : high + 1].argmin())
 
 
 def speech_in(blocks: Iterable[Audio], start_ms: int = 0) -> Iterator[Stretch]:
