@@ -1,6 +1,9 @@
 """captioner transcribe"""
 
+import sys
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from typer import Argument, Option
@@ -32,7 +35,7 @@ def command(
     *,
     output: Annotated[
         str | None,
-        Option("--output", "-o", metavar="OUT", help="A folder, or a file whose suffix sets the format."),
+        Option("--output", "-o", metavar="OUT", help="A file (its suffix sets the format), a folder or -."),
     ] = None,
     formats: Formats = None,
     track: TrackNumber = None,
@@ -46,19 +49,15 @@ def command(
     """Turn recordings into subtitles. After an interruption, the same command carries on."""
     from captioner.jobs.transcribe import transcribe_files
 
-    with listening(name_outputs):
-        transcribe_files(
-            files,
-            output,
-            formats=formats or (),
-            track=track,
-            profile=profile,
-            show=show,
-            force=force,
-            history=history,
-            scheduler=scheduler,
-            **vars(choices),
-        )
+    settings = {"formats": formats or (), "track": track, "profile": profile, "show": show, "history": history}
+    run = partial(transcribe_files, files, force=force, scheduler=scheduler, **settings | vars(choices))
+    if output not in ("-", "/dev/stdout"):
+        with listening(name_outputs):
+            run(output)
+        return
+    with TemporaryDirectory() as folder:
+        for path in (path for result in run(folder) for path in result.outputs):
+            sys.stdout.buffer.write(path.read_bytes())
 
 
 def name_outputs(event: Event) -> None:

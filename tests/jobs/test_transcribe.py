@@ -65,6 +65,12 @@ def test_each_format_gets_a_file(run, clip, tmp_path):
     assert (tmp_path / "out.vtt").read_text().startswith("WEBVTT")
 
 
+def test_a_dash_sends_the_result_to_standard_output(run, tmp_path):
+    result = run(repeated_talk(tmp_path / "a.wav", 1), "-o", "-", "--format", "txt")
+
+    assert (result.out.strip(), result.err, names_in(tmp_path)) == ("Mind the gap.", "", ["a.wav"])
+
+
 def test_an_existing_file_is_replaced_only_when_named_or_forced(run, clip, scripted):
     (output := clip.path.with_suffix(".srt")).write_text("mine")
 
