@@ -81,11 +81,10 @@ class Service:
             try:
                 response = _session(self._local).post(f"{self.url}/{path}", headers=headers, **content)
             except httpx2.RequestError:
-                response, delay = None, retries.delay_s({}, attempt)
-            else:
-                delay = retries.delay_s(response.headers, attempt)
-                if not retries.may_pass(response.status_code) or _out_of_quota(response):
-                    break
+                response = None
+            if response is not None and (not retries.may_pass(response.status_code) or _out_of_quota(response)):
+                break
+            delay = retries.delay_s({} if response is None else response.headers, attempt)
             if attempt == retries.RETRIES or delay > retries.LONGEST_WAIT_S:
                 break
             retries.wait(delay)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from captioner.domain.events import Download, Progress, emit
 from captioner.extension import CaptionerError, Checkpoint
-from captioner.models.download import check_space
+from captioner.models.download import Unavailable, check_space
 from captioner.storage.folders import data_folder
 from captioner.storage.locks import exclusively
 
@@ -100,4 +100,4 @@ def _run(task: str, command: Sequence[str], folder: Path) -> None:
         process.kill()
         process.wait()
     if process.returncode:
-        raise CaptionerError(f"{task} failed ({last_line(log)}). Check the network and try again; {log} has more.")
+        raise Unavailable(f"{task} failed ({last_line(log)}). Check the network and try again; {log} has more.")
