@@ -1,7 +1,8 @@
 """Listing, downloading and removing models."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -40,13 +41,18 @@ class ModelEntry:
         return language is None or self.languages is None or language in self.languages
 
     @property
+    def by_id(self) -> bool:
+        """It has no card, so its languages and licence are not known."""
+        return self.name == self.repo
+
+    @property
     def non_commercial(self) -> bool:
         return Download(self.name, self.size_bytes, self.licence).non_commercial
 
     @property
     def language_summary(self) -> str:
         if self.languages is None:
-            return "Many languages" if self.downloadable else ""
+            return "Many languages" if self.downloadable and not self.by_id else ""
         if self.kind == "translator" and self.translates_to and self.translates_to != self.languages:
             return f"{_named(self.languages)} to {_named(self.translates_to)}"
         return _named(self.languages)
@@ -61,8 +67,9 @@ class ModelEntry:
 
 
 def list_models() -> list[ModelEntry]:
-    """Every model with a short name, by kind and name, then the user's own. Never touches the network."""
+    """Every model with a short name, then those fetched by id, then the user's own. Never touches the network."""
     entries = [_entry(word, spec, card) for word, spec, card in _cards()]
+    entries += _fetched_by_id({entry.repo for entry in entries})
     for folder in catalogue.remembered():
         try:
             entries.append(_own_entry(folder))
@@ -91,6 +98,7 @@ def quick_start_model(entries: Sequence[ModelEntry]) -> ModelEntry | None:
         for entry in entries
         if entry.kind == "recogniser"
         and entry.downloadable
+        and not entry.by_id
         and not entry.non_commercial
         and 0 < entry.size_bytes <= min(_QUICK_START_BYTES, default.size_bytes / 2)
         and all(map(entry.takes, default.languages or ()))
@@ -101,7 +109,7 @@ def quick_start_model(entries: Sequence[ModelEntry]) -> ModelEntry | None:
 def download_model(name: str) -> Path:
     """Fetch a model by short name or Hugging Face id, carrying on an unfinished download. Returns its folder."""
     if found := _find(name):
-        checkpoint = catalogue.resolve(KINDS[found[0]], name).checkpoint
+        checkpoint = catalogue.resolve(found[0], name).checkpoint
     else:
         checkpoint = hub.fetch(name, check=_runner)
     if checkpoint is None:
@@ -123,12 +131,12 @@ def add_model(folder: str | PathLike[str]) -> ModelEntry:
 def remove_model(name: str | PathLike[str]) -> None:
     """Delete a downloaded model, finished or not. One's own folder is only taken off the list."""
     name = str(name)
-    card = found[2] if (found := _find(name)) else None
-    own = [folder for folder in catalogue.remembered() if name == folder.name or Path(name).resolve() == folder]
-    if card and card.own_files:
-        card.own_files.remove()
-    elif card is None and own:
+    card = found[1] if (found := _find(name)) else None
+    own = [each for each in catalogue.remembered() if Path(name).resolve() == each or (name == each.name and not card)]
+    if own:
         catalogue.forget(own[-1])
+    elif card and card.own_files:
+        card.own_files.remove()
     elif (repo := card.repo if card else name) and hub.is_repo(repo) and hub.repo_folder(repo).exists():
         hub.remove(repo)
     else:
@@ -151,9 +159,8 @@ def _cards() -> list[tuple[str, Spec[Any], ModelCard]]:
     ]
 
 
-def _find(name: str) -> tuple[str, Spec[Any], ModelCard] | None:
-    wanted = name.lower()
-    return next((each for each in _cards() if wanted in (each[2].name.lower(), (each[2].repo or "").lower())), None)
+def _find(name: str) -> tuple[type[Spec[Any]], ModelCard] | None:
+    return next(((kind, found[1]) for kind in KINDS.values() if (found := catalogue.find_card(kind, name))), None)
 
 
 def _entry(kind: str, spec: Spec[Any], card: ModelCard) -> ModelEntry:
@@ -178,16 +185,22 @@ def _entry(kind: str, spec: Spec[Any], card: ModelCard) -> ModelEntry:
 
 
 def _own_entry(folder: Path) -> ModelEntry:
-    checkpoint = hub.fetch(str(folder))
+    return replace(_uncarded_entry(hub.fetch(str(folder))), name=folder.name, summary=str(folder), folder=folder)
+
+
+def _fetched_by_id(carded: Collection[str | None]) -> Iterator[ModelEntry]:
+    """The other whole checkpoints in the Hugging Face cache that a plugin can run."""
+    for folder in sorted(hub.repo_folder("owner/name").parent.glob("models--*--*")):
+        repo = folder.name.removeprefix("models--").replace("--", "/")
+        with suppress(CaptionerError, OSError):
+            if repo not in carded and (checkpoint := hub.locate(repo)):
+                yield replace(_uncarded_entry(checkpoint), summary="From Hugging Face", repo=repo, downloadable=True)
+
+
+def _uncarded_entry(checkpoint: Checkpoint) -> ModelEntry:
     kind, spec = _runner(checkpoint)
-    return ModelEntry(
-        name=folder.name,
-        kind=kind,
-        plugin=spec.name,
-        summary=str(folder),
-        size_bytes=sum(path.stat().st_size for path in hub.weight_files(checkpoint.folder)),
-        folder=folder,
-    )
+    size = sum(path.stat().st_size for path in hub.weight_files(checkpoint.folder))
+    return ModelEntry(name=checkpoint.name, kind=kind, plugin=spec.name, size_bytes=size)
 
 
 def _runner(checkpoint: Checkpoint) -> tuple[str, Spec[Any]]:

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -39,6 +40,8 @@ def test_a_model_is_downloaded_with_its_size_shown_first_and_then_removed(monkey
         downloaded = models("download", "owner/tuned")
         assert "owner/tuned: 4 MB, licence unknown" in downloaded.stderr
         assert (tmp_path / downloaded.stdout.strip() / "model.safetensors").read_bytes() == WEIGHTS
+
+        assert re.search(r"owner/tuned +recogniser +4 MB +downloaded", models().stdout)
 
         models("remove", "owner/tuned")
 

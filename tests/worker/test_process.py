@@ -1,4 +1,5 @@
 import os
+import random
 import signal
 import subprocess
 import sys
@@ -122,6 +123,18 @@ def test_a_download_waits_for_consent(given, ending):
     job.worker.send(Consent(given))
 
     assert job.end() == ending
+
+
+def test_however_jobs_and_cancels_interleave_each_job_gets_its_own_ending():
+    chance = random.Random(5)
+    for number in range(1, 200):
+        job = Job(jobs.chatter, number)
+        if chance.random() < 0.5:
+            time.sleep(chance.random() / 1000)
+            assert job.cancel() in (Stopped(), Finished(number))
+        else:
+            assert job.end() == Finished(number)
+        assert all(event.total == number for event in job.events if isinstance(event, Progress))
 
 
 def test_a_job_never_waits_for_another_and_spare_workers_go():

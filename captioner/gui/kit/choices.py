@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QWidget
 from captioner.domain.errors import explain
 from captioner.gui.kit import dialogs, quick_start
 from captioner.gui.kit.boxes import LanguageBox, ModelBox
-from captioner.gui.kit.controls import button, combo, select
+from captioner.gui.kit.controls import button, combo, label, select
 from captioner.gui.kit.feedback import Banner
 from captioner.gui.kit.inventory import catalogue
 from captioner.gui.kit.layouts import Form, field, row
@@ -120,6 +120,10 @@ class MoreChoices(dialogs.Dialog):
         if "vocabulary" in fields:
             form.add("Vocabulary", self.vocabulary)
             form.addRow("", row(button("Add terms from a file…", self._load_terms, flat=True), None))
+        if "options" in fields:
+            self.body.addWidget(
+                label("A model's own options, such as its beams, are on the Plugins page.", "muted", True)
+            )
         self.body.addWidget(self._problem)
         self.add_button("Cancel", self.reject)
         self.add_button("Done", self._finish, primary=True)

@@ -109,7 +109,7 @@ class ModelsPage(kit.Page):
         for row in self.rows.values():
             entry = row.entry
             languages = map(
-                language_name, (*(entry.languages or (NAMES if entry.downloadable else ())), *entry.translates_to)
+                language_name, (*(entry.languages or (NAMES if entry.language_summary else ())), *entry.translates_to)
             )
             about = " ".join((entry.name, entry.summary, entry.repo or "", entry.licence, *languages)).casefold()
             here = entry.ready or entry.partial_bytes or row.runner.busy or not self.only_here.isChecked()
