@@ -1,18 +1,19 @@
 """A device as a live source that outlasts being unplugged."""
 
+import threading
 import time
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import Literal
 
 from captioner.audio.capture import Capture
-from captioner.audio.devices import Device, find_device, served_devices
+from captioner.audio.devices import find_device, served_devices
 from captioner.audio.sources import POLL_S, Block, Item
 from captioner.domain.errors import CaptionerError
 from captioner.domain.live import MICROPHONE, SYSTEM, Controls, Gap, Trouble
 from captioner.domain.sound import SAMPLE_RATE, SAMPLES_PER_MS
 
-_CHECK_S = 0.3
+_CHECK_S = 0.25
 _DEAD_S = 3.0  # with no data for this long, a stream has died
 _LINGER_S = 0.2  # after stop or pause, for sound that is still in the device's buffers
 
@@ -60,7 +61,10 @@ class DeviceSource:
                 yield from self._recover(controls, ending)
 
     def _listen(self, capture: Capture, controls: Controls) -> Generator[Item, None, Ending]:
-        heard_at = checked_at = wanted_at = time.monotonic()
+        heard_at = wanted_at = time.monotonic()
+        found: list[Ending] = []
+        if capture.device.server_id:
+            threading.Thread(target=self._watch, args=(capture, found), name="device watch", daemon=True).start()
         while True:
             audio, now = capture.read(POLL_S), time.monotonic()
             if len(audio):
@@ -77,24 +81,23 @@ class DeviceSource:
                 ending = "stopped" if controls.stopped else "paused"
             elif not capture.alive or now - heard_at > _DEAD_S:
                 ending = "lost"
-            elif now - checked_at > _CHECK_S:
-                checked_at, ending = now, self._check()
+            elif found:
+                ending = found[0]
             if ending:
                 yield Block.break_at(self._position)
                 return ending
 
-    def _check(self) -> Ending | None:
+    def _watch(self, capture: Capture, found: list[Ending]) -> None:
         """A sound server hands the stream of an unplugged device to some other device, without a word."""
-        if not self._device.server_id:
-            return None
-        devices = served_devices() or served_devices()  # a list that changes while it is read comes back empty
-        if all(device.server_id != self._device.server_id for device in devices):
-            return "lost"
-        follows = self._wanted in (MICROPHONE, SYSTEM, "default")
-        return "moved" if follows and any(self._is_new_default(device) for device in devices) else None
-
-    def _is_new_default(self, device: Device) -> bool:
-        return device.default and device.kind == self._device.kind and device.server_id != self._device.server_id
+        own, follows = capture.device, self._wanted in (MICROPHONE, SYSTEM, "default")
+        while self._capture is capture and not found:
+            devices = served_devices() or served_devices()  # a list that changes while it is read comes back empty
+            others = [device for device in devices if device.server_id != own.server_id]
+            if len(others) == len(devices):
+                found.append("lost")
+            elif follows and any(device.default and device.kind == own.kind for device in others):
+                found.append("moved")
+            time.sleep(_CHECK_S)
 
     def _recover(self, controls: Controls, ending: Ending) -> Iterator[Item]:
         lost = ending == "lost" or not self._reopen()
@@ -111,8 +114,11 @@ class DeviceSource:
 
     def _reopen(self) -> bool:
         with suppress(CaptionerError):
-            self._device = find_device(self._wanted)
-            self.open()
+            device = find_device(self._wanted)
+            # While a server starts, PortAudio's stand-in for it may lead to any source.
+            if device.server_id or not self._device.server_id:
+                self._device = device
+                self.open()
         return self._capture is not None
 
     def _gap(self, reason: Literal["device", "paused"], before: int = 0) -> Gap:

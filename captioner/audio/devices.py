@@ -2,8 +2,10 @@
 
 import sys
 import threading
+import traceback
 import warnings
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -74,13 +76,30 @@ def sound_server() -> Any:
     if sys.platform == "darwin":
         raise OSError("macOS has no loopback")
     sys.argv = sys.argv if sys.argv[1:] or sys.argv[:1] not in ([], ["-c"]) else ["captioner"]  # it indexes argv
-    card = import_module("soundcard")
+    try:
+        return _connected(import_module("soundcard"))
+    except AssertionError as refusal:
+        # A connection that fails leaves a thread and its pipes behind, and this is polled.
+        *_, (frame, _) = traceback.walk_tb(refusal.__traceback__)
+        frame.f_locals["self"]._shutdown()
+        raise
+
+
+def _connected(card: Any) -> Any:
     warnings.filterwarnings("ignore", module="soundcard")
     if sys.platform == "linux":
         pulse = card.pulseaudio
+        _outlast_the_server(pulse)
         if pulse._pulse._pa_context_get_state(pulse._pulse.context) != pulse._pa.PA_CONTEXT_READY:
             pulse._pulse = pulse._PulseAudio()
     return card
+
+
+@cache
+def _outlast_the_server(pulse: Any) -> None:
+    """A request to a server that has just died gives no operation, and releasing none aborts the process."""
+    release = pulse._PulseAudio._pa_operation_unref
+    pulse._PulseAudio._pa_operation_unref = lambda self, operation: release(self, operation) if operation else None
 
 
 def portaudio(user: object = None) -> Any:
