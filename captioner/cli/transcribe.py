@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -49,8 +49,10 @@ def command(
     """Turn recordings into subtitles. After an interruption, the same command carries on."""
     from captioner.jobs.transcribe import transcribe_files
 
-    settings = {"formats": formats or (), "track": track, "profile": profile, "show": show, "history": history}
-    run = partial(transcribe_files, files, force=force, scheduler=scheduler, **settings | vars(choices))
+    settings: dict[str, Any] = {"formats": formats or (), "track": track, "profile": profile, "show": show}
+    run = partial(
+        transcribe_files, files, force=force, history=history, scheduler=scheduler, **settings | vars(choices)
+    )
     if output not in ("-", "/dev/stdout"):
         with listening(name_outputs):
             run(output)
