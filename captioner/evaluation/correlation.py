@@ -1,19 +1,21 @@
 """How closely metrics follow ratings."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from captioner.domain.errors import CaptionerError, UsageError
-from captioner.domain.events import Notice, emit
+from captioner.domain.events import Notice, Progress, emit
 from captioner.evaluation.report import Report
 from captioner.evaluation.significance import Numbers
 from captioner.storage.tables import Table, column_key, parse_number, read_table
 
 RATING = "rating"
 _MISSING = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "undefined", "#div/0!", "?"}
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|mean|average|avg|median|overall)[.:]?", re.IGNORECASE)
 _LABELS = ("id", "system", "name", "model", "segment", "speaker", "line", "")
 _RATINGS = (RATING, "human", "mos", "judge")
 
@@ -50,13 +52,21 @@ def correlate_columns(columns: Mapping[str, Numbers], against: str | None) -> Co
         against = next((key for word in _RATINGS for key in keys if key.startswith(word)), list(keys)[-1])
     if (target := keys.get(column_key(against))) is None:
         raise UsageError(f"There is no column of numbers called '{against}'. Choose one of {', '.join(columns)}.")
-    found = {name: _correlation(values, columns[target]) for name, values in columns.items() if name != target}
+    found: dict[str, Correlation] = {}
+    for name in columns:
+        if name != target:
+            emit(Progress("Correlating", len(found), len(columns) - 1))
+            found[name] = _correlation(columns[name], columns[target])
+    emit(Progress("Correlating", 1, 1))
     return Correlations(target, found, tuple(columns))
 
 
 def table_columns(path: Path, against: str | None = None) -> dict[str, Numbers]:
     """The columns that hold numbers, with NaN for an empty cell."""
     table = read_table(path, [against] if against else _RATINGS)
+    if sums := [row for row in table.rows if _SUMMARY.fullmatch(row.cells[0])]:
+        emit(Notice(f"The row '{sums[0].cells[0]}' sums up the others, so it is left out."))
+        table = replace(table, rows=[row for row in table.rows if not _SUMMARY.fullmatch(row.cells[0])])
     columns = {}
     for index, name in enumerate(table.columns):
         wanted = against is not None and index == table.find(against)

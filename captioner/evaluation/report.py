@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -93,6 +93,13 @@ class Report:
     baseline: int = 0
     notes: Sequence[str] = ()
     sources: Sequence[Path] = field(default=(), repr=False)  # never to be overwritten by an export
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Columns pickle several times as fast as named tuples, and the window waits for this."""
+        return vars(self) | {"items": list(zip(*self.items, strict=True))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, items=list(map(Item._make, zip(*state["items"], strict=True))))
 
     @property
     def detailed(self) -> bool:

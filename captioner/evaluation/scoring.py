@@ -54,7 +54,7 @@ class Scorer:
             raise UsageError(f"The bootstrap takes 100 to {MAX_SAMPLES:,} samples, or 0 for none, not {samples}.")
         self.specs = metric_specs(metrics)
         check_options(options or {}, self.specs)
-        self._normalize = normaliser(normalize).name if normalize else None
+        self.normaliser = normaliser(normalize).name if normalize else None
         self._samples = samples
         self._metrics = {spec.name: load_spec(spec, options or {}, device, threads) for spec in self.specs}
         self._normalised = cache(lambda name: cache(normaliser(name).apply))
@@ -72,7 +72,7 @@ class Scorer:
             return Task([tuple(map(apply, item.references[: None if every else 1])) for item in items], language, name)
 
         self._tasks = {
-            spec.name: task(self._normalize or spec.normaliser, several and spec.several_references)
+            spec.name: task(self.normaliser or spec.normaliser, several and spec.several_references)
             for spec in self.specs
         }
         for name, metric in self._metrics.items():
@@ -87,7 +87,7 @@ class Scorer:
         edges = np.cumsum([block.shape[1] for block in blocks])[:-1]
         totals = iter(np.hsplit(resampled_totals(np.hstack(blocks), samples), edges))
         scores = {name: [self._score(name, block, next(totals), details) for block in rows[name]] for name in rows}
-        aligned = self._normalize or "basic"
+        aligned = self.normaliser or "basic"
         members = _members(self._items) if details else {}
         scored = []
         for index, system in enumerate(systems):

@@ -1,5 +1,6 @@
 """References and outputs as lines, whatever they were read from."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -23,7 +24,7 @@ class Line:
     words: tuple[Word, ...] = ()
     audio: Path | None = None
     language: str | None = None
-    groups: Mapping[str, str] = field(default_factory=dict)  # such as {"speaker": "Asha"}
+    groups: Mapping[str, str] = field(default_factory=dict)  # by kind, such as speaker or dialect
     rating: float | None = None
     verified: bool = True  # if not, it pairs like any line but is not scored
 
@@ -69,6 +70,15 @@ class Text:
             return Text(self.name, [replace(line, translation="") for line in self.lines]) if self.bilingual else self
         lines = [replace(line, text=line.translation, translation="", words=(), language=None) for line in self.lines]
         return Text(self.name, lines)
+
+
+def composed(text: Text) -> Text:
+    """Some programs save every accent and vowel sign in pieces, which would match nothing that looks the same."""
+    whole = "\n".join(line.text for line in text.lines)
+    if unicodedata.is_normalized("NFC", whole) or not unicodedata.is_normalized("NFD", whole):
+        return text
+    emit(Notice(f"{text.name} has decomposed letters (NFD), which were composed for scoring."))
+    return Text(text.name, [replace(line, text=unicodedata.normalize("NFC", line.text)) for line in text.lines])
 
 
 def matching_sides(texts: Sequence[Text]) -> list[Text]:

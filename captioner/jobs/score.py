@@ -11,11 +11,12 @@ from captioner.domain.events import Event, Notice, emit, listening
 from captioner.domain.languages import language_code
 from captioner.domain.transcript import Transcript
 from captioner.evaluation import pairing
+from captioner.evaluation.labels import without_labels
 from captioner.evaluation.reading import Reader
 from captioner.evaluation.report import Item, Report, System, find_system
 from captioner.evaluation.scoring import Scorer
 from captioner.evaluation.significance import SAMPLES
-from captioner.evaluation.texts import Text, matching_sides
+from captioner.evaluation.texts import Text, composed, matching_sides
 
 Source = str | Path | Text | Transcript  # a string is a path; `Text.of` wraps the text itself
 Sources = Source | Sequence[Source]
@@ -53,6 +54,8 @@ def score(
         given = _named(found, list(outputs) if isinstance(outputs, Mapping) else _names(given_from))
         first = find_system([text.name for text in given], baseline) if baseline else 0
         texts = matching_sides([*wanted, *given])
+        if scorer.normaliser != "none":
+            texts = without_labels(list(map(composed, texts)))
         items, systems = _paired(texts[: len(wanted)], texts[len(wanted) :], pair)
         spoken = {line.language for line in texts[0].lines}
         scorer.prepare(items, language_code(language) if language else spoken.pop() if len(spoken) == 1 else None)

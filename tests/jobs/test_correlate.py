@@ -14,9 +14,11 @@ def test_the_telugu_table_gives_its_known_coefficients(cli, shared_data):
     assert {each["n"] for each in metrics.values()} == {9}
 
 
-def test_a_spreadsheet_with_a_title_commas_and_gaps_is_read(tmp_path):
+def test_a_spreadsheet_with_a_title_commas_gaps_and_a_total_is_read(tmp_path):
     table = tmp_path / "scores.csv"
-    table.write_text("Our study;;;\n\nID;BLEU;Flat;Rating\n1;1,5;7;1\n2;2,5;7;3\n3;n/a;7;9\n4;3,5;7;2\n5;4,5;7;4\n")
+    table.write_text(
+        "Our study;;;\n\nID;BLEU;Flat;Rating\n1;1,5;7;1\n2;2,5;7;3\n3;n/a;7;9\n4;3,5;7;2\n5;4,5;7;4\nTotal;12;35;19\n"
+    )
 
     metrics = correlate(table, "rating").metrics
 

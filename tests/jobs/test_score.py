@@ -8,9 +8,7 @@ from captioner.extension import MeanMetric, MetricSpec, hookimpl
 from captioner.jobs.score import score
 from tests.support.scores import scored, value
 
-MANIFEST = (
-    "id\taudio\ttranscript\tspeaker\na\ta.wav\tThe train leaves at noon.\tAna\nb\tb.wav\tKeep your ticket.\tBen\n"
-)
+MANIFEST = "id\taudio\ttranscript\tspeaker\na\ta.wav\tThe train leaves at noon.\tS1\nb\tb.wav\tKeep your ticket.\tS2\n"
 SRT = "1\n00:00:00,000 --> 00:00:01,000\n<i>The train</i>\n\n2\n00:00:01,000 --> 00:00:03,000\nleaves at\nnine.\n"
 
 
@@ -40,6 +38,24 @@ def test_error_rates_ignore_case_and_punctuation_unless_told_not_to():
     assert value("Hello, world!", "hello world", "chrf++") < 100
 
 
+def test_letters_saved_in_pieces_match_whole_ones_unless_the_text_is_to_stand():
+    assert value("రైలు café", "ర\u0c46\u0c56లు cafe\u0301", "chrf++") == 100
+    assert value("రైలు café", "ర\u0c46\u0c56లు cafe\u0301", "chrf++", normalize="none") < 100
+
+
+@pytest.mark.parametrize(
+    "labelled",
+    ["[Speaker 1] Hello there.\nSpeaker 2: Good day.\nThanks.", "HOST: Hello there.\nGood day.\nHOST: Thanks."],
+)
+def test_speakers_labels_are_not_words(labelled):
+    assert value("hello there\ngood day\nthanks", labelled, "wer") == 0
+    assert value(labelled, "hello there good day thanks", "wer") == 0
+
+
+def test_a_spoken_word_before_a_colon_is_scored():
+    assert value("Note: it rains.\nNote: it snows.", "note it rains\nnot it snows", "wer") == pytest.approx(100 / 6)
+
+
 def test_the_command_prints_the_documented_json(cli, write):
     reference, output = write("r.txt", "a b c d\n"), write("mine.txt", "a b x d\n")
 
@@ -64,7 +80,7 @@ def test_a_folder_of_subtitles_pairs_with_a_manifest_by_name(write):
     report = score(write("manifest.tsv", MANIFEST), folder, metrics="wer")
 
     assert report.systems[0].scores["wer"].value == 12.5
-    assert [(group.name, group.scores["wer"]) for group in report.systems[0].groups] == [("Ana", 20), ("Ben", 0)]
+    assert [(group.name, group.scores["wer"]) for group in report.systems[0].groups] == [("S1", 20), ("S2", 0)]
     assert report.items[0].audio.endswith("a.wav")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QWidget
 
 from captioner.evaluation import grids
@@ -37,21 +37,22 @@ class CorrelationView(QWidget):
         self._empty = kit.EmptyState(
             "compare", "Do the metrics follow the ratings?", hint, [("Open a table…", self.browse)]
         )
-        self.setLayout(kit.column(self._filled, self._empty))
-        self._filled.hide()
-        self._empty.hide()
+        self._waiting = kit.label("Working out the correlations…", "muted")
+        self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(kit.column(self._filled, self._empty, self._waiting))
+        self._show()
         runner.finished.connect(self._take)
-        runner.failed.connect(lambda: self._empty.setVisible(self.result is None))
+        runner.busy_changed.connect(self._show)
         self.against.activated.connect(lambda: self._start(self._source, self.against.currentText()))
         self.table.selectionModel().currentRowChanged.connect(self._plot)
 
     def show_report(self, report: Report, measure: Measure) -> None:
+        self.result = None
         if len(columns := segment_columns(report)) > 1:
             self._start(columns, None)
         else:
-            self.result = None
-            self._filled.hide()
-            self._empty.show()
+            self.runner.cancel()
+        self._show()
 
     def browse(self) -> None:
         if path := kit.choose_file(self, "A table of scores and ratings", TABLE_FILTER):
@@ -68,10 +69,14 @@ class CorrelationView(QWidget):
         self.result, self._source = result, self._asked
         refill(self.against, result.columns, result.against)
         self._about.setText(self._source.name if isinstance(self._source, Path) else "Every segment of every system")
-        self._empty.hide()
-        self._filled.show()
+        self._show()
         self.table.show_grid(grids.coefficients(result))
         self.table.setCurrentIndex(self.table.grid.index(0, 0))
+
+    def _show(self) -> None:
+        self._filled.setVisible(self.result is not None)
+        self._waiting.setVisible(self.result is None and self.runner.busy)
+        self._empty.setVisible(self.result is None and not self.runner.busy)
 
     def _plot(self, index: QModelIndex) -> None:
         if self.result and index.isValid():

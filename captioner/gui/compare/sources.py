@@ -27,7 +27,7 @@ class Entries(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.remove = kit.icon_button("trash", f"Remove from {name}", self._remove)
-        QShortcut(Qt.Key.Key_Delete, self, self._remove, context=Qt.ShortcutContext.WidgetShortcut)
+        QShortcut(Qt.Key.Key_Delete, self, self._remove).setContext(Qt.ShortcutContext.WidgetShortcut)
 
     @property
     def values(self) -> list[str]:

@@ -6,7 +6,25 @@ from typing import Literal
 
 from pydantic import Field
 
-from captioner.extension import Metric, MetricSpec, Options, Setup, hookimpl
+from captioner.extension import Metric, MetricSpec, ModelCard, Options, Setup, hookimpl
+
+ENGLISH_ENCODER = ModelCard(
+    name="roberta-base", summary="BERTScore for English", repo="FacebookAI/roberta-base", licence="MIT", size_mb=500
+)
+MULTILINGUAL_ENCODER = ModelCard(
+    name="xlm-roberta-base",
+    summary="BERTScore for other languages",
+    repo="FacebookAI/xlm-roberta-base",
+    licence="MIT",
+    size_mb=1130,
+)
+LOCAL_JUDGE = ModelCard(
+    name="qwen2.5-1.5b",
+    summary="The judge on this computer",
+    repo="Qwen/Qwen2.5-1.5B-Instruct",
+    licence="Apache-2.0",
+    size_mb=3100,
+)
 
 
 class BleuOptions(Options):
@@ -105,6 +123,7 @@ def captioner_metrics() -> Iterator[MetricSpec]:
         summary="Similarity of meaning, by a text encoder that is downloaded on first use",
         licence="MIT",
         options=BertScoreOptions,
+        models=(ENGLISH_ENCODER, MULTILINGUAL_ENCODER),
         load=_load("bertscore", "BertScore"),
     )
     yield MetricSpec(
@@ -113,5 +132,6 @@ def captioner_metrics() -> Iterator[MetricSpec]:
         summary="A language model's rating of the meaning, on this computer or by a service",
         licence="MIT",
         options=JudgeOptions,
+        models=(LOCAL_JUDGE,),
         load=_load("judge", "Judge"),
     )

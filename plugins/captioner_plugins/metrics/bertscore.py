@@ -9,8 +9,8 @@ from captioner.domain.events import Notice, emit
 from captioner.extension import MeanMetric, Setup, Task
 from captioner.extension.metrics import Row
 from captioner.models import hub, torch_runtime
+from captioner_plugins.metrics import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 
-ENGLISH, MULTILINGUAL = "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"
 _LAYERS = {"roberta-base": 10, "roberta-large": 17, "xlm-roberta-base": 9, "xlm-roberta-large": 17}
 _BATCH_TOKENS = 1024
 # Words that other languages in Latin letters use all the time, and English hardly ever.
@@ -51,7 +51,7 @@ class BertScore(MeanMetric):
     def prepare(self, task: Task) -> None:
         super().prepare(task)
         options = self._setup.options
-        self._name = options.encoder or (ENGLISH if _is_english(task) else MULTILINGUAL)
+        self._name = options.encoder or str((ENGLISH_ENCODER if _is_english(task) else MULTILINGUAL_ENCODER).repo)
         self._layer = _LAYERS.get(self._name.rpartition("/")[2]) if options.layer is None else options.layer
         if self._layer is None:
             raise UsageError(f"BERTScore has no usual layer for {self._name}. Add --option bertscore.layer=N.")

@@ -9,9 +9,9 @@ from captioner.domain.events import Notice, emit
 from captioner.extension import MeanMetric, Setup, Task
 from captioner.extension.metrics import Row
 from captioner.models import hub
+from captioner_plugins.metrics import LOCAL_JUDGE
 from captioner_plugins.translators.prompting import Reply
 
-LOCAL_MODEL = "Qwen/Qwen2.5-1.5B-Instruct"
 PROMPT_VERSION = 1
 MAX_CHARACTERS = 20_000  # of a reference and an output together; more would overrun a small model's context
 _INSTRUCTION = (
@@ -33,7 +33,7 @@ class Judge(MeanMetric):
     def __init__(self, setup: Setup) -> None:
         self._setup, options = setup, setup.options
         self._service = None
-        self._model = options.chat_model or LOCAL_MODEL
+        self._model = options.chat_model or LOCAL_JUDGE.repo
         if options.use_service or options.url:
             from captioner.storage.service import ServiceSettings
             from captioner_plugins.service.client import Service

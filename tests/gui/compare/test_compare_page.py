@@ -88,7 +88,7 @@ def test_the_sample_fills_every_view(threaded, page, qtbot, monkeypatch):
     assert "Sample A is 21.82 WER points better than Sample C" in results.leaderboard.findings.toPlainText()
 
     results.tabs.setCurrentWidget(results.groups)
-    assert rows(results.groups.table)[1] == ["Ben", "4", "2.56", "7.69", "28.21"]
+    assert rows(results.groups.table)[1] == ["Speaker 2", "4", "2.56", "7.69", "28.21"]
 
     results.tabs.setCurrentWidget(results.segments)
     monkeypatch.setattr(
