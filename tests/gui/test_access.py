@@ -42,6 +42,11 @@ def fill(name, page, folder):
         page.open_files([manifest])
 
 
+def settle():
+    for _ in range(4):  # a layout settles one level at a time
+        QApplication.processEvents()
+
+
 def views(name, window, qtbot, folder):
     """Yields the page empty, then filled, and then on each of its tabs."""
     page = window.go(name)
@@ -49,8 +54,7 @@ def views(name, window, qtbot, folder):
 
     def settled():
         qtbot.waitUntil(lambda: not any(each.busy for each in page.findChildren(kit.JobRunner)), timeout=60_000)
-        for _ in range(3):  # a layout settles one level at a time
-            QApplication.processEvents()
+        settle()
         return page
 
     qtbot.waitUntil(lambda: kit.catalogue().loaded and window.isActiveWindow(), timeout=60_000)
@@ -74,35 +78,32 @@ def unreached(window, page):
     return [control.accessibleName() or control for control in missed]
 
 
+def scrolls(window, page, size):
+    """Whether the page has to scroll sideways, and whether down."""
+    window.resize(*size)
+    settle()
+    assert window.size().toTuple() == size
+    frames = (page.parentWidget().parentWidget(), page.scroller)
+    return (
+        any(frame.horizontalScrollBar().maximum() for frame in frames),
+        any(frame.verticalScrollBar().maximum() for frame in frames),
+    )
+
+
+def keys_with_two_meanings(window):
+    shortcuts = [each for each in window.findChildren(QShortcut) if each.isEnabled()]
+    keys = Counter(each.key().toString() for each in shortcuts if each.context() == Qt.ShortcutContext.WindowShortcut)
+    return [key for key, count in keys.items() if count > 1]
+
+
 @pytest.mark.parametrize("name", PAGES)
-def test_every_control_has_a_name_and_can_be_reached_by_keyboard(name, threaded, window, qtbot, tmp_path):
+def test_a_page_works_by_keyboard_and_screen_reader_on_a_small_screen(name, threaded, window, qtbot, tmp_path):
     for page in views(name, window, qtbot, tmp_path):
         assert access_faults(window) == []
         assert unreached(window, page) == []
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_a_page_fits_a_laptop_and_needs_no_sideways_scrolling_at_twice_the_scale(
-    name, threaded, window, qtbot, tmp_path
-):
-    for page in views(name, window, qtbot, tmp_path):
-        frames = (page.parentWidget().parentWidget(), page.scroller)
-        for size in (DOUBLED, LAPTOP):
-            window.resize(*size)
-            for _ in range(3):
-                QApplication.processEvents()
-            assert window.size().toTuple() == size
-            assert not any(frame.horizontalScrollBar().maximum() for frame in frames), f"too wide at {size}"
-        assert not any(frame.verticalScrollBar().maximum() for frame in frames), "too tall for a laptop"
-
-
-@pytest.mark.parametrize("name", PAGES)
-def test_no_keys_have_two_meanings(name, threaded, window):
-    window.go(name)
-    shortcuts = [each for each in window.findChildren(QShortcut) if each.isEnabled()]
-    keys = Counter(each.key().toString() for each in shortcuts if each.context() == Qt.ShortcutContext.WindowShortcut)
-
-    assert [key for key, count in keys.items() if count > 1] == []
+        assert keys_with_two_meanings(window) == []
+        assert not scrolls(window, page, DOUBLED)[0]
+        assert scrolls(window, page, LAPTOP) == (False, False)
 
 
 def test_in_a_tiny_window_the_focused_control_and_cancel_stay_in_view(threaded, window, qtbot):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from captioner.domain.events import format_size
@@ -12,6 +13,7 @@ from captioner.gui.kit import quick_start
 from captioner.gui.models.row import ModelRow
 from captioner.jobs.models import ModelEntry, default_model
 
+_SETTLE_MS = 50
 _GROUPS = {
     "recogniser": "Speech recognition",
     "translator": "Text translation",
@@ -38,7 +40,8 @@ class ModelsPage(kit.Page):
         self.body.addWidget(self.quick_start)
         self.body.addLayout(kit.row(self.search, self.only_here, spacing=14))
         groups = kit.column(self._nothing, *self._groups.values(), None, spacing=12)
-        self.body.addWidget(kit.scrolled(kit.boxed(groups)), 1)
+        self._list = kit.scrolled(kit.boxed(groups))
+        self.body.addWidget(self._list, 1)
         self.shortcut("Ctrl+F", "Search", self.search.setFocus)
         kit.catalogue().changed.connect(self._show)
         self._show()
@@ -90,7 +93,7 @@ class ModelsPage(kit.Page):
         default, small = pair
         if quick_start.stand_in({}):
             text = f"{small.name} stands in until you download {default.name}, which is much more accurate."
-            self.quick_start.say(text, action=(f"Download {default.name}", self.row(default.name).download))
+            self.quick_start.say(text, action=(f"Download {default.name}", lambda: self._download(default)))
         else:
             text = (
                 f"The default model, {default.name}, is a download of {format_size(default.size_bytes)}. "
@@ -101,7 +104,15 @@ class ModelsPage(kit.Page):
     def _start_small(self, small: ModelEntry) -> None:
         quick_start.accept(small.name)
         if not small.ready:
-            self.row(small.name).download()
+            self._download(small)
+
+    def _download(self, entry: ModelEntry) -> None:
+        """Its progress shows in its row, so that is brought into view once the list has settled."""
+        row = self.row(entry.name)
+        row.download()
+        self.search.clear()
+        self._filter()
+        QTimer.singleShot(_SETTLE_MS, row, lambda: self._list.ensureWidgetVisible(row, 0, row.height()))
 
     def _filter(self) -> None:
         words = self.search.text().casefold().split()

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Mapping
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, cast
 
 from PySide6.QtWidgets import QComboBox, QWidget
@@ -13,14 +12,7 @@ from captioner.gui import kit
 from captioner.storage.folders import data_folder
 
 # Modules whose `settings_card()` holds the settings of their own feature.
-_CARDS = (
-    "live.settings",
-    "files.settings",
-    "editor.settings",
-    "history.settings",
-    "settings.service",
-    "settings.doctor",
-)
+_CARDS = ("live.settings", "settings.service", "settings.doctor")
 
 _THEMES = {"Follow the system": "system", "Light": "light", "Dark": "dark"}
 _TEXT_SIZES = {"Normal": 100, "Large": 115, "Larger": 130, "Largest": 150}
@@ -67,5 +59,4 @@ class SettingsPage(kit.Page):
     def _feature_cards(self) -> Iterator[QWidget]:
         for name in _CARDS:
             with self.reporting():
-                if find_spec(module := f"captioner.gui.{name}"):
-                    yield import_module(module).settings_card()
+                yield import_module(f"captioner.gui.{name}").settings_card()

@@ -63,6 +63,7 @@ def test_the_small_model_stands_in_only_until_the_default_is_there(page, qtbot):
     qtbot.addWidget(form := kit.ChoicesForm())
 
     press(page, "Quick start")
+    qtbot.waitUntil(lambda: not page.row("whisper-base").visibleRegion().isEmpty())
     qtbot.waitUntil(lambda: page.row("whisper-base").entry.ready, timeout=PATIENCE_MS)
     assert (form.values()["model"], form.model.currentText()) == ("whisper-base", "Automatic (whisper-base for now)")
     form.set_values(language="te")
