@@ -11,7 +11,7 @@ torch=2.13.0
 to_run=(
     python3-venv libportaudio2 libpulse0 libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon-x11-0
     libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xinerama0
-    fonts-noto-core fonts-noto-cjk ffmpeg wordnet-base
+    libsndfile1 fonts-noto-core fonts-noto-cjk ffmpeg wordnet-base
 )
 to_test=(espeak-ng pulseaudio pulseaudio-utils libasound2-plugins xvfb xauth git)
 

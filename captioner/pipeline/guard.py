@@ -1,6 +1,7 @@
 """Notices a pass that lost speech, looped, strayed into another script or was cut off, and decodes it again."""
 
 from collections.abc import Sequence
+from statistics import geometric_mean
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from captioner.pipeline.engine import Engine
 from captioner.pipeline.stretches import Stretch
 
 _SURE_SPEECH = 0.7
+_CLEAR_SPEECH, _CLEAR_FRAMES, _SURE_WORDS = 0.8, 14, 0.7
 _LOST_MS = 800  # this much speech with no word near it counts as lost
 _WORD_REACH_MS = 200
 _LONGEST_WORD_MS = 1500
@@ -27,6 +29,14 @@ def lost_speech(stretch: Stretch, words: Sequence[Word], at_least_ms: int = _LOS
     reach = _WORD_REACH_MS if words else 0
     counts = np.searchsorted(voiced, np.array(starts) - reach) - np.searchsorted(voiced, np.array(ends) + reach)
     return [(ends[at], starts[at]) for at in np.flatnonzero(counts * FRAME_MS >= at_least_ms)]
+
+
+def believable(words: Sequence[Word], sound: Stretch) -> bool:
+    """A noise can pass for speech for a moment. The less sure the detector is, the surer the recogniser must be."""
+    doubts = np.flatnonzero(np.concatenate([[True], sound.speech < _CLEAR_SPEECH, [True]]))
+    evidence = (np.diff(doubts).max() - 1) / _CLEAR_FRAMES
+    known = [max(word.probability, 1e-3) for word in words if word.probability is not None]
+    return not known or bool(geometric_mean(known) >= _SURE_WORDS * (1 - evidence))
 
 
 def without_loops(words: Sequence[Word]) -> list[Word]:

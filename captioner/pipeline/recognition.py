@@ -9,12 +9,13 @@ from captioner.domain.text import ends_sentence
 from captioner.domain.transcript import Segment, Word
 from captioner.extension import Recogniser
 from captioner.pipeline.engine import Engine
-from captioner.pipeline.guard import mended
+from captioner.pipeline.guard import believable, mended
 from captioner.pipeline.language import by_language
 from captioner.pipeline.stretches import Stretch, cut_at_pauses, speech_in
 
 _SEGMENT_PAUSE_MS = 1_500
 _LEAST_SPEECH_MS = 96
+_MARGIN_MS = 300
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,13 @@ def recognise_stream(blocks: Iterable[Audio], engine: Engine, start_ms: int = 0)
             for stretch, result in zip(batch, engine.recognise(batch, language), strict=True):
                 words = mended(engine, stretch, result, language)
                 written = engine.written_language(language) or result.language
-                segments = tuple(Segment.of(sentence, written) for sentence in sentences(words))
-                yield Heard(stretch, segments, language or result.language, recogniser)
+                segments = (Segment.of(sentence, written) for sentence in sentences(words))
+                spoken = tuple(segment for segment in segments if _is_speech(segment, stretch))
+                yield Heard(stretch, spoken, language or result.language, recogniser)
+
+
+def _is_speech(segment: Segment, stretch: Stretch) -> bool:
+    return believable(segment.words, stretch.between(segment.start_ms - _MARGIN_MS, segment.end_ms + _MARGIN_MS))
 
 
 def sentences(words: Sequence[Word]) -> Iterator[Sequence[Word]]:
