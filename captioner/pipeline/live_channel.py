@@ -128,8 +128,11 @@ class Channel:
             yield Final(Segment.of(self._words[given:], self._written), self._label)
 
     def _close(self) -> Utterance:
-        segment, inference_ms = Segment.of(self._words, self._written), round(1000 * self._inference_s)
-        self._words, self._inference_s = [], 0
+        segment, self._words = Segment.of(self._words, self._written), []
+        # One pass may have served later utterances too.
+        served_ms = max(word.end_ms for word in (*segment.words, *self._settler.recent)) - segment.start_ms
+        inference_ms = round(1000 * self._inference_s * (segment.end_ms - segment.start_ms) / served_ms)
+        self._inference_s = max(self._inference_s - inference_ms / 1000, 0)
         sound = self._sound.between(segment.start_ms, segment.end_ms)
         heard = Heard(sound, (segment,), self._spoken or self._written, self._engine.recogniser(self._spoken))
         return Utterance(segment.start_ms, segment.end_ms, inference_ms, self._label, self._follow_up(heard))

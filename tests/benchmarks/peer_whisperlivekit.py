@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import sys
+from functools import lru_cache
 
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_OFFLINE="1", OMP_NUM_THREADS=str(os.cpu_count()))
 
@@ -13,6 +14,7 @@ from whisperlivekit.test_harness import TestHarness
 PIPE, sys.stdout = sys.stdout, sys.stderr
 
 
+@lru_cache(1)  # the same state comes twenty times a second
 def say(**event):
     print(json.dumps(event), file=PIPE, flush=True)
 
