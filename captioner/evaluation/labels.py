@@ -8,7 +8,7 @@ from dataclasses import replace
 from captioner.domain.events import Notice, emit
 from captioner.evaluation.texts import Text
 
-_LABEL = re.compile(r"\s*(?:\[([^\[\]]{1,30})\]|([^\s:.,!?]{1,20}(?: [^\s:.,!?]{1,20})?):)\s+(?=\S)")
+_LABEL = re.compile(r"\s*(?:[\[(]([^\[\]()]{1,30})[\])]|([^\s:.,!?]{1,20}(?: [^\s:.,!?]{1,20})?):)\s+(?=\S)")
 _NUMBERED = re.compile(r"speaker[ _]?\d+", re.IGNORECASE)
 _MOST_NAMES = 50
 

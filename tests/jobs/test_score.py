@@ -45,7 +45,10 @@ def test_letters_saved_in_pieces_match_whole_ones_unless_the_text_is_to_stand():
 
 @pytest.mark.parametrize(
     "labelled",
-    ["[Speaker 1] Hello there.\nSpeaker 2: Good day.\nThanks.", "HOST: Hello there.\nGood day.\nHOST: Thanks."],
+    [
+        "[Speaker 1] Hello there.\nSpeaker 2: Good day.\n(Speaker 1) Thanks.",
+        "HOST: Hello there.\nGood day.\nHOST: Thanks.",
+    ],
 )
 def test_speakers_labels_are_not_words(labelled):
     assert value("hello there\ngood day\nthanks", labelled, "wer") == 0
