@@ -125,9 +125,7 @@ def _pick(choices: Choices, language: str | None, job: _Job) -> System:
 def _first_available(systems: list[System], source: str, target: str, job: _Job) -> System:
     task = language_name(source) + (f" to {language_name(target)}" if target != source else "")
     if not systems:
-        raise UsageError(
-            f"No default system translates {task} here. Name a translator that does; see 'captioner models'."
-        )
+        raise UsageError(f"No default system translates {task}. Name a translator that does; see 'captioner models'.")
     refused: dict[str, Unavailable] = {}
     for system in systems:
         for kind, name in ((TranslatorSpec, system.translator), (RecogniserSpec, system.recogniser)):
@@ -136,12 +134,18 @@ def _first_available(systems: list[System], source: str, target: str, job: _Job)
                 break
         else:
             if refused:
-                emit(Notice(f"{task}: {', '.join(refused)} cannot be downloaded just now, so {system} is used."))
+                alone = " It does not write the original." if system.direct else ""
+                emit(Notice(f"{task}: {', '.join(refused)} cannot be downloaded just now, so {system} is used.{alone}"))
             return system
     first = next(iter(refused.values()))
     if len(refused) == 1:
         raise first
-    raise Unavailable(f"No model for {task} can be downloaded (tried {', '.join(refused)}). {first}")
+    direct = [card.name for card in _defaults(RecogniserSpec, source) if target in card.translates_to]
+    spare = next((name for name in direct if name not in refused and systems[0].recogniser), None)
+    remedy = f"choose {spare}, which translates by itself" if spare else "name a model that is on this computer"
+    raise Unavailable(
+        f"No model for {task} can be downloaded (tried {', '.join(refused)}). Check the network, or {remedy}."
+    )
 
 
 def _refusal(kind: type[Spec[Any]], name: str, job: _Job) -> Unavailable | None:
