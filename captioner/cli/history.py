@@ -53,7 +53,7 @@ def _delete(
 
     if bool(names) == everything:
         raise UsageError("Name the entries to delete, or give --all.")
-    delete_entries(*(names or [found.entry.path for found in history()]))
+    delete_entries(*(names or [str(found.entry.path) for found in history()]))
 
 
 def _show(search: str, as_json: bool) -> None:

@@ -49,8 +49,8 @@ class Script:
         limits, unspoken = rules.of(None), {index for passage in timing.unspoken for index in passage}
         runs: list[tuple[bool, list[Cue]]] = []
         if self.cues:
-            for spoken, cues in groupby(self._retimed(timing.words, unspoken), key=lambda pair: pair[0]):
-                runs.append((spoken, [cue for _, cue in cues]))
+            for spoken, pairs in groupby(self._retimed(timing.words, unspoken), key=lambda pair: pair[0]):
+                runs.append((spoken, [cue for _, cue in pairs]))
         else:
             for spoken, segments in groupby(self._segments(timing.words, unspoken), key=lambda pair: pair[0]):
                 runs.append((spoken, break_into_cues([segment for _, segment in segments], limits)))

@@ -14,7 +14,7 @@ from captioner.domain.transcript import Word, spread_words
 from captioner.editing.matching import sound_key
 from captioner.subtitles.formats.common import clean
 
-DOUBTFUL = 0.7  # words less probable than this are marked
+DOUBTFUL = 0.8  # words less probable than this are marked
 _MS_PER_NEW_WORD = 400
 _key = lru_cache(10_000)(sound_key)
 
@@ -91,7 +91,9 @@ def _carried(cue: Cue, text: str) -> tuple[Word, ...]:
 def _carried_styles(cue: Cue, text: str) -> list[Style]:
     """A new letter looks like the one that it replaces, or else the one before it."""
     old, new = styles(cue) or [Style()], list[Style]()
-    for tag, i, next_i, j, next_j in Indel.opcodes(cue.text, text):
+    for edit in Indel.opcodes(cue.text, text):
+        i, j = edit.src_start, edit.dest_start
         replaces = i < len(old) and (not j or text[j - 1].isspace())
-        new += old[i:next_i] if tag == "equal" else [old[i if replaces else max(i - 1, 0)]] * (next_j - j)
+        like = old[i if replaces else max(i - 1, 0)]
+        new += old[i : edit.src_end] if edit.tag == "equal" else [like] * (edit.dest_end - j)
     return new

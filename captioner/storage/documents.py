@@ -75,7 +75,7 @@ def _adapter(kind: Any) -> "TypeAdapter[Any]":
 
 
 def line_of(item: Cue | Segment) -> bytes:
-    return _adapter(type(item)).dump_json(item, exclude_defaults=True)
+    return _adapter(Cue if isinstance(item, Cue) else Segment).dump_json(item, exclude_defaults=True)
 
 
 def save_document(document: Document, path: Path, line_of: Callable[[Any], bytes] = line_of) -> None:

@@ -102,7 +102,7 @@ def menus(page: "EditorPage") -> dict[str, list[Command | None]]:
             Command("Locate the recording…", "", keeper.locate),
             Command("Time a script…", "", tasks.align),
             Command("Open…", "", page.browse),
-            Command("Close the document", "Ctrl+W", lambda: keeper.may_leave() and keeper.close()),
+            Command("Close the document", "Ctrl+W", lambda: keeper.close() if keeper.may_leave() else None),
         ],
         "Export": [
             Command("Export again", "Ctrl+S", keeper.export),

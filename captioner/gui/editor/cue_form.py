@@ -1,10 +1,11 @@
 """The selected cue's text, times and speaker."""
 
 from collections.abc import Callable
+from typing import cast
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QSyntaxHighlighter, QTextCursor
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QSyntaxHighlighter, QTextCursor
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from captioner.domain.cues import Cue
 from captioner.editing.retiming import parse_time, short_clock
@@ -35,7 +36,6 @@ class TextBox(QPlainTextEdit):
 
     typed = Signal(str)
     clicked = Signal()
-    focus_changed = Signal(bool)
 
     def __init__(self, name: str) -> None:
         super().__init__(tabChangesFocus=True, undoRedoEnabled=False, placeholderText=name)
@@ -44,7 +44,8 @@ class TextBox(QPlainTextEdit):
         self.page_keys: list[QKeySequence] = []
         self._text = ""
         kit.named(self, name)
-        self.setFixedHeight(2 * self.fontMetrics().height() + 32)
+        self._fit()
+        kit.theme().changed.connect(self._fit)
         self.textChanged.connect(self._on_change)
 
     @property
@@ -92,13 +93,8 @@ class TextBox(QPlainTextEdit):
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.clicked.emit()
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        self.focus_changed.emit(True)
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        super().focusOutEvent(event)
-        self.focus_changed.emit(False)
+    def _fit(self) -> None:
+        self.setFixedHeight(2 * self.fontMetrics().height() + 32)
 
     def _on_change(self) -> None:
         if (text := self.text) != self._text:
@@ -120,7 +116,7 @@ class CueForm(QWidget):
         self.speaker.setFixedWidth(self.fontMetrics().averageCharWidth() * 22)
         self._name = self.speaker.lineEdit() or QLineEdit()
         self._name.setPlaceholderText("Speaker")
-        self._name.editingFinished.connect(lambda: self._name.isModified() and self._set_speaker())
+        self._name.editingFinished.connect(lambda: self._set_speaker() if self._name.isModified() else None)
         self.speaker.activated.connect(self._set_speaker)
         self._translated = kit.boxed(kit.column(self.translation, self.translation.measure, spacing=2))
         texts = kit.row(kit.boxed(kit.column(self.text, self.text.measure, spacing=2)), self._translated)
@@ -131,8 +127,7 @@ class CueForm(QWidget):
             lambda text: space.attempt(lambda: space.editor.set_translation(space.row, text, True))
         )
         self.text.clicked.connect(self.play_word)
-        for box in (self.text, self.translation):
-            box.focus_changed.connect(self._on_focus)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._on_focus)
         space.selected.connect(self._show)
         space.edited.connect(self._show)
         space.text_wanted.connect(self._select)
@@ -169,8 +164,8 @@ class CueForm(QWidget):
         self._name.setModified(False)
         self._space.editor.set_speaker(self._space.rows, self.speaker.currentText())
 
-    def _on_focus(self, inside: bool) -> None:
-        self._space.typing = inside
+    def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        self._space.typing = new is not None and self.isAncestorOf(new)
         self._space.editor.end_run()
 
     def _select(self, in_translation: bool, start: int, end: int, focus: bool) -> None:

@@ -36,9 +36,9 @@ class Keeper(QObject):
         self._stored_at: Path | None = None
         self._opening = 0
         self._waveform = page.job_runner("quick", shown=False)
-        self._waveform.heard.connect(lambda event: isinstance(event, Peaks) and self.peaks_arrived.emit(event.values))
+        self._waveform.heard.connect(self._on_waveform)
         self._saved.connect(self._on_saved)
-        space.edited.connect(lambda: self.state == "Not saved" or self._set_state("Saving…"))
+        space.edited.connect(lambda: self._set_state("Not saved" if self.state == "Not saved" else "Saving…"))
 
     def open(
         self,
@@ -128,8 +128,8 @@ class Keeper(QObject):
     def _adopt(self, editor: Editor | None) -> None:
         if self.autosave:
             self.autosave.stop()
-        self.autosave = editor and Autosave(editor, editor.saver, self._saved.emit)
-        self._exported, self._stored_at = None, editor and editor.saver.path
+        self.autosave = Autosave(editor, editor.saver, self._saved.emit) if editor else None
+        self._exported, self._stored_at = None, editor.saver.path if editor else None
         self._space.open(editor or Editor(Document(cues=())))
         self._set_state("Saved" if editor and editor.saver.path.exists() else "")
         self._load_media()
@@ -155,6 +155,10 @@ class Keeper(QObject):
             self._waveform.start("captioner.jobs.waveform:waveform", media, document.track, folder)
         else:
             self._waveform.cancel()
+
+    def _on_waveform(self, event: Event) -> None:
+        if isinstance(event, Peaks):
+            self.peaks_arrived.emit(event.values)
 
     def _on_saved(self, failure: str | None) -> None:
         if failure and self.state != "Not saved":

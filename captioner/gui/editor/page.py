@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
@@ -133,11 +133,7 @@ class EditorPage(kit.Page):
             menu = QMenu(button)
             for command in commands:
                 self._add(menu, command) if command else menu.addSeparator()
-            kit.set_icon(button, "down")
-            button.setIconSize(QSize(13, 13))
-            button.setLayoutDirection(Qt.LayoutDirection.RightToLeft)  # puts the arrow after the name
-            menu.setLayoutDirection(self.layoutDirection())
-            button.clicked.connect(lambda _, b=button, m=menu: m.popup(b.mapToGlobal(b.rect().bottomLeft())))
+            button.setMenu(menu)
             buttons.append(button)
             if title == "Edit":
                 for view in (self.table, self.waveform):

@@ -28,7 +28,7 @@ class Review(kit.Card):
         self.problems: list[Problem] = []
         self.doubts = kit.button("", lambda: space.attempt(self.next_doubt), flat=True)
         self.faults = kit.button("", lambda: space.attempt(self.next_problem), flat=True)
-        self.rules = kit.button("", flat=True)
+        self.rules = kit.button("Rules", flat=True)
         for button, tip in ((self.doubts, "Play the next (F8)"), (self.faults, "Go to the next (F7)")):
             button.setToolTip(tip)
         self._list = kit.column(spacing=4)
@@ -93,7 +93,6 @@ class Review(kit.Card):
     def _show_counts(self, problems: int, doubts: int) -> None:
         for button, number, thing in ((self.doubts, doubts, "doubtful word"), (self.faults, problems, "problem")):
             button.setText(counted(number, thing))
-            button.setEnabled(number > 0)
 
     def _apply(self, number: int) -> None:
         if fix := self.problems[number].fix:
@@ -105,7 +104,8 @@ class Review(kit.Card):
             return
         self._checked = editor.display, self._space.row
         name = editor.display.rules.profile.title
-        self.rules.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 90).replace("&", "&&"))
+        short = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 70)
+        self.rules.setText(f"Rules: {short}".replace("&", "&&"))
         kit.named(self.rules, f"Rules: {name}", f"Cues are checked against the rules of {name}. Choose others.")
         self.problems = editor.problems(self._space.row) if self._space.cue else []
         shown = [(problem.message, problem.fix and problem.fix.label) for problem in self.problems], bool(editor.cues)

@@ -28,7 +28,7 @@ class Tasks:
         self._for_document = False
         self.runner = page.job_runner()
         self.runner.finished.connect(lambda result: space.attempt(lambda: self._done(result)))
-        space.opened.connect(lambda: self._for_document and self.runner.cancel())
+        space.opened.connect(lambda: self.runner.cancel() if self._for_document else None)
 
     def _start(
         self, job: str, done: Callable[[Any], object], *args: object, edits: bool = True, **named: object
@@ -58,6 +58,7 @@ class Tasks:
             old = [space.cues[row] for row in space.rows]
             start, end = old[0].start_ms, max(cue.end_ms for cue in old)
         form = kit.ChoicesForm(("model", "language", "vocabulary"), remember="editor")
+        form.set_values(language=(old[0].language if old else None) or editor.document.language)
 
         def done(cues: tuple[Cue, ...]) -> None:
             editor.put_recognised(old, cues)
@@ -66,7 +67,7 @@ class Tasks:
             self._page.say(f"Recognised again as {counted(len(cues), 'cue')}.{lost}", "success")
 
         def run() -> None:
-            details = {"track": editor.document.track, "profile": editor.document.profile}
+            details: dict[str, Any] = {"track": editor.document.track, "profile": editor.document.profile}
             self._start("jobs.recognise_again:recognise_again", done, media, start, end, **details, **form.values())
 
         note = f"From {short_clock(start)} to {short_clock(end)}. Undo brings back what is there now."
