@@ -1,14 +1,11 @@
 """Lets speech through, with a margin: webrtcvad wakes the neural detector, and that one decides."""
 
-from collections.abc import Sequence
-from statistics import geometric_mean
 
 import numpy as np
 import webrtcvad
 
 from captioner.audio.speech import FRAME_MS, FRAME_SAMPLES, SPEECH, SpeechDetector
 from captioner.domain.sound import SAMPLE_RATE, Audio
-from captioner.domain.transcript import Word
 from captioner.pipeline.stretches import Stretch
 
 _PRE_ROLL_FRAMES = 12
@@ -18,16 +15,6 @@ _STILL_SPEECH = 0.35
 _AWAKE_FRAMES = 30
 _WEBRTC_SAMPLES = 480
 _LEVEL, _MAX_GAIN = 0.1, 30
-_SURE_SPEECH, _SURE_FRAMES = 0.8, 14  # no bang or drumbeat passes for speech this long
-_SURE_WORDS = 0.7
-
-
-def believable(words: Sequence[Word], sound: Stretch) -> bool:
-    """A noise can open the gate for a moment. The less sure the detector is, the surer the recogniser must be."""
-    doubts = np.flatnonzero(np.concatenate([[True], sound.speech < _SURE_SPEECH, [True]]))
-    evidence = (np.diff(doubts).max() - 1) / _SURE_FRAMES
-    known = [max(word.probability, 1e-3) for word in words if word.probability is not None]
-    return not known or bool(geometric_mean(known) >= _SURE_WORDS * (1 - evidence))
 
 
 class Gate:

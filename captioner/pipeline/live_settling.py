@@ -8,8 +8,7 @@ from captioner.domain.text import ends_sentence
 from captioner.domain.transcript import Word
 from captioner.extension import Recognition
 from captioner.pipeline.engine import Engine
-from captioner.pipeline.guard import is_spoilt, lost_speech, mended
-from captioner.pipeline.live_gate import believable
+from captioner.pipeline.guard import believable, is_spoilt, lost_speech, mended
 from captioner.pipeline.live_window import agreed, repeated, unsettled, window_start
 from captioner.pipeline.stretches import Stretch
 

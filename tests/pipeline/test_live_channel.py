@@ -9,8 +9,9 @@ from captioner.domain.choices import Choices
 from captioner.domain.live import Final, Partial, Utterance
 from captioner.domain.transcript import Word, spread_words
 from captioner.pipeline.engine import Engine
+from captioner.pipeline.guard import believable
 from captioner.pipeline.live_channel import Channel
-from captioner.pipeline.live_gate import Gate, believable
+from captioner.pipeline.live_gate import Gate
 from captioner.pipeline.live_window import echoes, unsettled
 from captioner.pipeline.stretches import Stretch
 from tests.support.live import SENTENCES, Script, final_text, play
