@@ -103,7 +103,7 @@ def _add(manifest: Path, sources: Sequence[Source], drafter: Drafter, scheduler:
         with listening(lambda _: None):  # a cancelled job still keeps what it has made
             _append(manifest, waiting)
     if failures and not manifest.exists():
-        raise CaptionerError("\n".join(failures[:_SHOWN_FAILURES]))
+        raise CaptionerError("\n".join(dict.fromkeys(failures[:_SHOWN_FAILURES])))
     if failures:
         shown = "".join(f"\n  {failure}" for failure in failures[:_SHOWN_FAILURES])
         emit(Notice(f"{len(failures):,} of {len(sources):,} sources gave no clips:{shown}"))

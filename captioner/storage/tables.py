@@ -120,6 +120,8 @@ def _unguarded(cell: str) -> str:
 def _as_text(value: object) -> str:
     if isinstance(value, str):
         return value.strip()
+    if isinstance(value, int | float):
+        return str(value).lower()
     return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 

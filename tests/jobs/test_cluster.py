@@ -65,7 +65,8 @@ def test_a_tls_cluster_serves_only_those_with_its_certificate(tmp_path):
 
 
 @pytest.mark.slow
-def test_outputs_equal_those_of_one_process_though_a_worker_is_killed_in_each_job(cli, tmp_path):
+@pytest.mark.parametrize("name", ["transcribe", "compare", "build"])
+def test_outputs_equal_those_of_one_process_though_a_worker_is_killed_mid_job(cli, tmp_path, name):
     files = [write_wav(tmp_path / f"{at}.wav", speak(text), silence(0.5)) for at, text in enumerate(TEXTS)]
     rows = (f"{file.stem}\t{file.name}\t{text}" for file, text in zip(files, TEXTS, strict=True))
     (manifest := tmp_path / "m.tsv").write_text("\n".join(["id\taudio\ttranscript", *rows]))
@@ -88,14 +89,13 @@ def test_outputs_equal_those_of_one_process_though_a_worker_is_killed_in_each_jo
         run("corpus", "build", *files, "-o", folder, "--model", "whisper-tiny", *more)
         return (folder / "manifest.tsv").read_text(), [clip.audio.read_bytes() for clip in read_manifest(folder).clips]
 
+    job = {"transcribe": transcribe, "compare": compare, "build": build}[name]
+    alone = job(tmp_path / "alone")
     with distributed.LocalCluster(n_workers=2, **LOCAL) as cluster, cluster.get_client() as client:
-        for job in (transcribe, compare, build):
-            alone = job(tmp_path / f"{job.__name__}-alone")
-            client.wait_for_workers(2)
-            client.run(kill_a_worker, killed := tmp_path / f"{job.__name__}-killed", "2.wav")
+        client.run(kill_a_worker, tmp_path / "killed", "2.wav")
 
-            spread_out = job(tmp_path / f"{job.__name__}-spread", "--scheduler", cluster.scheduler_address)
+        spread_out = job(tmp_path / "spread", "--scheduler", cluster.scheduler_address)
 
-            assert killed.exists()
-            assert spread_out == alone
-            assert alone
+    assert (tmp_path / "killed").exists()
+    assert spread_out == alone
+    assert alone

@@ -16,7 +16,7 @@ from captioner.extension.training import Example, Label
 from captioner.jobs.corpus import verify_clip
 from captioner.models import hub
 from captioner_plugins.training import whisper_trainee
-from tests.support.corpus import GERMAN, SENTENCES, spoken_corpus, tiny_wav2vec2, tiny_whisper
+from tests.support.corpus import SENTENCES, small_seamless, spoken_corpus, tiny_wav2vec2, tiny_whisper
 from tests.support.speech import silence, speak, write_wav
 from tests.support.translation import tiny_seamless
 
@@ -197,13 +197,16 @@ def test_a_train_manifest_brings_the_dev_set_beside_it(wav2vec2, tmp_path):
 
 @pytest.mark.slow
 def test_seamless_learns_a_few_translations_by_heart(manifest, tmp_path):
-    base = tiny_seamless(tmp_path / "base")
+    texts = ["Tuer auf", "es tropft", "sie schlafen", "Tee holen"]  # in the few letters that it has
+    for number, text in enumerate(texts):
+        verify_clip(manifest, f"c{number}", translation=text)
+    settings = {"translate_to": "de", "epochs": 150, "learning_rate": 0.005, "augment": False}
 
-    tuned = captioner.finetune(manifest, base, tmp_path / "out", translate_to="de", epochs=300, learning_rate=0.01)
+    tuned = captioner.finetune(manifest, small_seamless(tmp_path / "base"), tmp_path / "out", **settings)
 
     choices = {"model": tuned.folder, "language": "en", "translate_to": "de"}
     assert tuned.best.score == 100
-    assert tuple(captioner.transcribe(clip.audio, **choices).text for clip in read_manifest(manifest).clips) == GERMAN
+    assert [captioner.transcribe(clip.audio, **choices).text for clip in read_manifest(manifest).clips] == texts
 
 
 @pytest.mark.slow

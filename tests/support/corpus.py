@@ -7,6 +7,7 @@ from captioner.corpus.clips import Clip
 from captioner.corpus.manifest import write_manifest
 from captioner.models import hub
 from tests.support.speech import speak, write_wav
+from tests.support.translation import tiny_seamless
 
 SENTENCES = ("Open the door.", "We like rain.", "Cats sleep all day.", "Bring me tea.")
 GERMAN = ("Tuer auf", "Wir moegen Regen", "Katzen schlafen", "Bring Tee")
@@ -62,4 +63,18 @@ def tiny_wav2vec2(folder, letters="ETAONIHSRDLUMWCFGYPBVK"):
     (folder / "vocab.json").write_text(json.dumps({token: at for at, token in enumerate(tokens)}))
     Wav2Vec2CTCTokenizer(str(folder / "vocab.json")).save_pretrained(folder)
     Wav2Vec2FeatureExtractor().save_pretrained(folder)
+    return folder
+
+
+def small_seamless(folder):
+    """Wide enough to learn a few sentences."""
+    import torch
+    from transformers import GenerationConfig, SeamlessM4Tv2Config, SeamlessM4Tv2ForSpeechToText
+
+    sizes = {"hidden_size": 64, "decoder_ffn_dim": 128, "speech_encoder_intermediate_size": 64}
+    config = SeamlessM4Tv2Config.from_pretrained(tiny_seamless(folder), **sizes)
+    torch.manual_seed(0)
+    model = SeamlessM4Tv2ForSpeechToText(config)
+    model.generation_config = GenerationConfig.from_pretrained(folder)
+    model.save_pretrained(folder)
     return folder

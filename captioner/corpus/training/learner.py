@@ -17,6 +17,7 @@ from captioner.domain.sound import SAMPLE_RATE, SAMPLES_PER_MS
 from captioner.extension.training import Example, Label, Trainee
 
 _LORA_RANK = 16
+_SMALL_MODEL = 5_000_000  # weights; below this, half precision saves no time
 _PREDICTED_AT_ONCE = 8
 
 
@@ -41,7 +42,9 @@ class Learner:
             by_pace.setdefault(trainee.pace(name), []).append(weights)
         groups = [{"params": weights, "pace": pace} for pace, weights in by_pace.items()]
         self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0, fused=True)
-        self._bfloat16 = _has_bfloat16(accelerator.device)
+        self._bfloat16 = sum(each.numel() for each in self._model.parameters()) > _SMALL_MODEL and _has_bfloat16(
+            accelerator.device
+        )
 
     def step(self, step: int, batch: Sequence[Take]) -> float:
         """Returns the loss for each token. If that is not finite, nothing is learnt."""

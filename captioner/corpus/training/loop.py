@@ -79,7 +79,7 @@ class Run:
             return True
         best = next(point for point in reversed(self.evaluations) if point.kept)
         gain = best.score - score if self._judge.lower_is_better else score - best.score
-        return gain > 0 or (loss < best.loss and gain >= (0 if best.step else -self._judge.noise))
+        return gain >= 0 if best.step else gain > 0 or (loss < best.loss and gain >= -self._judge.noise)
 
     def _resume(self) -> None:
         state = _load(self._state_file)

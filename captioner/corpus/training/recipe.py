@@ -16,7 +16,7 @@ _PASS_MS = 30_000
 _LORA_BOOST = 8  # adapters start from nothing, and need larger steps
 _SPEED_CHANGE = 0.12
 # Hours of speech up to which a row applies: epochs, and the half-minutes of speech in a batch.
-_BY_AMOUNT = ((0.25, 6, 1), (1, 5, 1), (10, 4, 4), (math.inf, 3, 8))
+_BY_AMOUNT = ((0.25, 5, 1), (1, 4, 1), (10, 4, 4), (math.inf, 3, 8))
 
 
 @dataclass(frozen=True)

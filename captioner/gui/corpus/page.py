@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QStackedWidget, QTabWidget
 
-from captioner.corpus.manifest import SUFFIXES, Manifest, manifest_path
+from captioner.corpus.manifest import SUFFIXES, Manifest, manifest_path, reviews_of
 from captioner.corpus.review import settle
 from captioner.domain.errors import CaptionerError
 from captioner.gui import kit
@@ -33,6 +33,7 @@ class CorpusPage(kit.Page):
         super().__init__("Corpus", "Verify clips, and teach a model your speakers.")
         self.clips = ClipList(self)
         self.opener = self.job_runner("quick")
+        self._settler = self.job_runner("quick", shown=False)
         self.building, self.verifying = Building(self), Verifying(self, self.clips)
         self.overview, self.tuning = Overview(self, self.clips), Tuning(self, self.clips)
         self.tabs = kit.named(QTabWidget(), "Steps")
@@ -56,10 +57,11 @@ class CorpusPage(kit.Page):
         self.header.addWidget(kit.button("New corpus", self.start_new, icon="plus"))
         self.header.addWidget(kit.button("Open…", self.browse, icon="folder", name="Open a corpus"))
         self.opener.finished.connect(self._opened)
-        self.opener.busy_changed.connect(self.verifying.setDisabled)
+        for runner in (self.opener, self.overview.runner):  # a review made meanwhile would wait, or not be shown
+            runner.busy_changed.connect(self.verifying.setDisabled)
         self.building.built.connect(self.open_corpus)
         self.overview.was_split.connect(partial(self.open_corpus, stay=True))
-        self.tabs.currentChanged.connect(self._settle)
+        self.tabs.currentChanged.connect(self.verifying.rest)
         self._stay = False
         if (recent := _Recent.load().manifest) and recent.exists():
             self.open_corpus(recent)
@@ -129,5 +131,5 @@ class CorpusPage(kit.Page):
 
     def _settle(self) -> None:
         self.verifying.rest()
-        if path := self.clips.path:
-            kit.in_background(self, partial(settle, path), lambda _: None, partial(self.say, kind="error"))
+        if (path := self.clips.path) and reviews_of(path).path.exists() and not self._settler.busy:
+            self._settler.start("captioner.corpus.review:settle", path)

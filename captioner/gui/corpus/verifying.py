@@ -187,6 +187,8 @@ class Verifying(QWidget):
         card = kit.Card()
         card.body.addWidget(self.form, 1)
         card.body.addLayout(kit.row(*self.ratings.values(), spacing=6))
+        scale = " · ".join(f"{rating}\u00a0{words.lower()}" for rating, words in sorted(RATINGS.items()))
+        card.body.addWidget(kit.label(scale, "muted", wrap=True))
         card.body.addLayout(kit.row(self.autoplay, None, self._undo_button, self._reject))
         self._side = QStackedWidget()
         self._side.addWidget(card)

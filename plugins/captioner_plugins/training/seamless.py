@@ -32,6 +32,7 @@ class SeamlessTrainee(Trainee):
     def __init__(self, checkpoint: Checkpoint) -> None:
         self._checkpoint = checkpoint
         self._config = from_pretrained(SeamlessM4Tv2Config, checkpoint)
+        self._config.speech_encoder_layerdrop = self._config.decoder_layerdrop = 0.0
         self._extractor = from_pretrained(AutoFeatureExtractor, checkpoint)
         self._tokenizer = from_pretrained(AutoTokenizer, checkpoint)
         self._languages = checkpoint.read_json("generation_config.json").get("text_decoder_lang_to_code_id", {})
@@ -56,7 +57,9 @@ class SeamlessTrainee(Trainee):
         return int(4 * (encoder * config.speech_encoder_layers + decoder))
 
     def load(self, labels: Sequence[Label]) -> None:
-        self.model = from_pretrained(SeamlessM4Tv2ForSpeechToText, self._checkpoint, dtype=torch.float32)
+        self.model = from_pretrained(
+            SeamlessM4Tv2ForSpeechToText, self._checkpoint, dtype=torch.float32, config=self._config
+        )
 
     def loss(self, group: Sequence[Example], augment: bool) -> tuple[Any, int]:
         (example,) = group
