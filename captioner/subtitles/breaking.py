@@ -71,7 +71,7 @@ class _Speech:
         times = [word.start_ms for word in words]
         per_character = 1000 / limits.characters_per_second if limits.characters_per_second else 0
         per_word = 60_000 / limits.words_per_minute if limits.words_per_minute else 0
-        spaces = [0, *accumulate(piece.spaced or 0.5 for piece in passage.pieces)]
+        spaces = [0, *accumulate(len(piece.space) or 0.5 for piece in passage.pieces)]
         room, scrap = (limits.line_length + 1) * limits.max_lines, limits.line_length / 2.5
         best, previous = [0.0] + [inf] * count, [0] * (count + 1)
         for end in range(1, count + 1):

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from captioner.domain.cues import unwrapped
 from captioner.domain.text import is_unspaced, split_words
 from captioner.subtitles.counting import clusters
-from captioner.subtitles.grammar import break_cost
+from captioner.subtitles.grammar import NEVER, break_cost
 from captioner.subtitles.profiles import Limits
 
+_NO_BREAK = ("\xa0", "\u2007", "\u202f")
 _LINE_BREAK = 0.6  # a bad break matters less between lines than between cues
 _IMBALANCE = 5.0
 _TOP_HEAVY = 1.3
@@ -21,7 +22,7 @@ class Piece(NamedTuple):
     """What is never broken: a word, or a line's worth of a longer one."""
 
     text: str
-    spaced: bool  # whether a space comes before it
+    space: str  # what comes before it: nothing, a space or a no-break space
     word: int  # the index of its word
 
 
@@ -31,10 +32,11 @@ def pieces_of(words: Sequence[str], text: str, limits: Limits) -> Iterator[Piece
     for index, word in enumerate(words):
         found = text.find(word, at, at + len(word) + 4)
         spaced = found > at if found >= 0 and index else not (is_unspaced(last) and is_unspaced(word[0]))
+        space = text[at:found] if found > at and text[at:found] in _NO_BREAK else " " * spaced
         at, last = max(found, at) + len(word), word[-1]
         for part in [word] if len(word) <= limits.line_length else _parts(word, limits):
-            yield Piece(part, spaced, index)
-            spaced = False
+            yield Piece(part, space, index)
+            space = ""
 
 
 def _parts(word: str, limits: Limits) -> Iterator[str]:
@@ -55,13 +57,16 @@ class Passage:
         space = limits.length(" ")
         lengths = [limits.length(piece.text) for piece in pieces]
         # The stretch from i up to j has the length ends[j] - starts[i].
-        self.ends = [0.0, *accumulate(n + space * piece.spaced for n, piece in zip(lengths, pieces, strict=True))]
+        self.ends = [0.0, *accumulate(n + space * len(piece.space) for n, piece in zip(lengths, pieces, strict=True))]
         self.starts = [*(end - length for end, length in zip(self.ends[1:], lengths, strict=True)), self.ends[-1]]
-        costs = (break_cost(a.text, b.text, b.spaced, limits.language) for a, b in pairwise(pieces))
+        costs = (
+            NEVER if b.space in _NO_BREAK else break_cost(a.text, b.text, bool(b.space), limits.language)
+            for a, b in pairwise(pieces)
+        )
         self.costs = [0.0, *costs, 0.0]  # of a break ahead of each piece
 
     def line(self, start: int, end: int) -> str:
-        return "".join(" " * piece.spaced + piece.text for piece in self.pieces[start:end]).lstrip(" ")
+        return "".join(piece.space + piece.text for piece in self.pieces[start:end]).lstrip()
 
     def text(self, start: int, end: int) -> str:
         """On as few lines as it needs, even if those are more than the limit."""

@@ -17,7 +17,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800), pytest.mark.skipif(sy
 
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
-    for name in ("parakeet", "t5-small"):
+    for name in ("parakeet", "whisper-tiny", "t5-small"):
         captioner.download_model(name)
     if built := os.environ.get("CAPTIONER_BUNDLE"):
         return Path(built, "captioner")
@@ -41,7 +41,7 @@ def test_it_prepares_the_default_model_and_writes_subtitles(program, clip, tmp_p
 
 def test_its_window_transcribes_in_a_worker(program, clip):
     with window_of(program, clip.path) as (process, xdotool):
-        xdotool("mousemove", "640", "20")
+        xdotool("search", "--onlyvisible", "--name", "Captioner", "windowfocus")
         wait_for(lambda: xdotool("key", "ctrl+Return") or clip.path.with_suffix(".srt").exists())
 
         assert not [each.path for each in process.memory_maps() if "torch" in each.path]
@@ -81,7 +81,7 @@ def test_it_finds_plugins_in_the_users_folder(program, home):
 
 def test_it_lists_licences_and_holds_no_gpl_library(program):
     index = (program.parent / "licences" / "README.md").read_text()
-    parts = [path.name.split("-")[0] for path in (program.parent / "_internal").glob("*.dist-info")]
+    parts = [path.name.split("-")[0].replace(".", "_") for path in (program.parent / "_internal").glob("*.dist-info")]
     libraries = list(program.parent.rglob("*.so*"))
 
     assert [name for name in parts if f"| {name.lower()} " not in re.sub("[-.]", "_", index.lower())] == []

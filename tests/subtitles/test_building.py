@@ -89,6 +89,7 @@ def test_any_speech_gives_cues_within_the_hard_limits(transcript, profile):
         "It fits on one line, so it stays there.",
         "When the fog lifted at last,\nthe captain came down to the quay.",
         "We played cards in the lounge\nuntil the lights of the island rose.",
+        "Quoi\u202f? Il reste encore 10\xa0km\njusqu'au port, capitaine\u202f!",
         "She handed the heavy brown parcel\nto Alice Morgan and left.",
         "Yesterday afternoon\nProfessor Alice Morgan opened the library.",
     ],

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from captioner.gui import kit
@@ -42,12 +41,13 @@ class DoctorCard(kit.Card):
 
     def _show(self, findings: Sequence["Finding"]) -> None:
         self.findings = sorted(findings, key=lambda finding: list(_BADGES).index(finding.status))
-        grid, top = QGridLayout(), Qt.AlignmentFlag.AlignTop
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 4, 0, 0)
         grid.setColumnStretch(2, 1)
         grid.setHorizontalSpacing(12)
         for row, finding in enumerate(self.findings):
-            grid.addWidget(kit.Badge(*_BADGES[finding.status]), row, 0, top)
-            grid.addWidget(kit.label(finding.area, "strong"), row, 1, top)
+            grid.addWidget(kit.Badge(*_BADGES[finding.status]), row, 0)
+            grid.addWidget(kit.label(finding.area, "strong"), row, 1)
             grid.addWidget(kit.label(f"{finding.text} {finding.remedy}".strip(), wrap=True), row, 2)
         kit.clear(self._results)
         self._results.addWidget(kit.boxed(grid))
