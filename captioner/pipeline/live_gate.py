@@ -1,6 +1,5 @@
 """Lets speech through, with a margin: webrtcvad wakes the neural detector, and that one decides."""
 
-
 import numpy as np
 import webrtcvad
 

@@ -18,7 +18,7 @@ _OLD_MS = 1_800  # or this old, whatever the passes say
 _SURE = 0.8
 _WORTH_SHOWING = 0.7  # recognisers guess how a cut-off word goes on
 _LOST_MS = 600
-_STUCK_MS = 2_000  # passes have lost speech for so long that it is mended as in a file
+_STUCK_MS = 1_500  # passes have lost speech for so long that it is mended as in a file
 _PHRASE_MS = 8_000  # words with no true times settle a phrase at a time
 _LONGEST_MS = 16_000
 _HISTORY_MS = 8_000
@@ -39,7 +39,7 @@ class Settler:
         self._last = Word("", 0, 0)
         self._failed: list[int] = []
         self._lost_since: int | None = None
-        self._bare_until = 0
+        self._bare_until = self._mended_ms = 0
         self._untimed = False
 
     @property
@@ -72,16 +72,12 @@ class Settler:
             self._untimed = bool(result.text) or written != language
         last_chance = ended or cut or window.end_ms - (self._lost_since or window.end_ms) > _STUCK_MS
         fresh = self._fresh(window, result.words)
-        if self._is_bad(window, result, fresh, last_chance):
+        spoilt = is_spoilt(result, self.language)
+        if spoilt or self._lost_speech(window, fresh, last_chance):
             if not last_chance:
-                if self._lost_since:
-                    self._bare_until = window.end_ms + _OLD_MS
-                self._lost_since = self._lost_since or window.end_ms
-                self._failed = [*self._failed[-2:], window.start_ms]
+                self._try_again(window, [] if spoilt else fresh)
                 return []
-            fresh = self._fresh(window, mended(self._engine, window, result, language))
-            if self._shrank(fresh):
-                fresh += unsettled(self.shown, fresh, fresh[-1].end_ms if fresh else self.settled_ms)
+            fresh = self._mended(window, result, language)
         self._lost_since = None
         if ended or cut:
             return self._commit(fresh, len(fresh), window.end_ms)
@@ -114,13 +110,28 @@ class Settler:
         fresh = unsettled(words, heard, self.settled_ms)
         return [word for word in fresh[repeated(words, fresh, self._settled) :] if word.text.strip()]
 
-    def _is_bad(self, window: Stretch, result: Recognition, fresh: Sequence[Word], last_chance: bool) -> bool:
-        if is_spoilt(result, self.language):
-            return True
-        waiting = window[window.frame_at(self.settled_ms) :]
+    def _lost_speech(self, window: Stretch, fresh: Sequence[Word], last_chance: bool) -> bool:
+        waiting = window[window.frame_at(max(self.settled_ms, self._mended_ms)) :]
         if not len(waiting) or (self._untimed and fresh):
             return False
         return self._shrank(fresh) or bool(lost_speech(waiting, fresh, _LOST_MS if fresh or not last_chance else 250))
+
+    def _try_again(self, window: Stretch, fresh: Sequence[Word]) -> None:
+        """Nothing settles, and the next pass starts elsewhere. Words beyond the hole are shown meanwhile."""
+        if self._lost_since:
+            self._bare_until = window.end_ms + _OLD_MS
+        self._lost_since = self._lost_since or window.end_ms
+        self._failed = [*self._failed[-2:], window.start_ms]
+        if fresh and (not self.shown or fresh[-1].start_ms >= self.shown[-1].end_ms):
+            self.shown = max(self.shown, list(fresh[: _worth_showing(fresh, agreed(fresh, self.shown))]), key=len)
+
+    def _mended(self, window: Stretch, result: Recognition, language: str | None) -> list[Word]:
+        """A hole that is left after this, such as a laugh, holds nothing up any more."""
+        fresh = self._fresh(window, mended(self._engine, window, result, language))
+        if self._shrank(fresh):
+            fresh += unsettled(self.shown, fresh, fresh[-1].end_ms if fresh else self.settled_ms)
+        self._mended_ms = fresh[-1].start_ms if fresh else 0
+        return fresh
 
     def _shrank(self, fresh: Sequence[Word]) -> bool:
         """Whether the pass stops short of a word that the recogniser was sure of before."""

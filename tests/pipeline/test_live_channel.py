@@ -81,6 +81,18 @@ def test_a_recogniser_with_no_word_times_settles_a_phrase_at_a_time(channel_for)
     assert any(isinstance(event, Partial) for _, event in events)
 
 
+def test_a_voice_with_no_words_in_it_holds_up_the_words_after_it_only_briefly(channel_for):
+    script = Script(pause_s=0.1)
+    del script.words[6:12]
+
+    events = play(channel_for(script), script.audio)
+
+    assert final_text(events) == " ".join(word.text for word in script.words)
+    shown_at = next(at for at, event in events if isinstance(event, Partial) and "journey" in event.text)
+    assert shown_at - script.words[8].end_ms < 400
+    assert max(at - event.segment.words[0].end_ms for at, event in events if isinstance(event, Final)) < 3_000
+
+
 def test_speech_that_never_gives_words_is_not_tried_for_ever(channel_for):
     script = Script(pause_s=0)
     script.words = []
