@@ -16,8 +16,6 @@ from captioner.subtitles.profiles import Limits, ProfileChoice
 from captioner.subtitles.timing import round_up
 
 _DASHES = ("-", "–", "—")
-# Spaces that must not break are hidden from the wrapping as noncharacters.
-_TIED, _UNTIED = str.maketrans("\xa0\u202f", "\ufdd0\ufdd1"), str.maketrans("\ufdd0\ufdd1", "\xa0\u202f")
 _HOLD_MS = 500  # how long the first half of a split cue outstays its words
 
 
@@ -27,7 +25,7 @@ def is_dialogue(text: str) -> bool:
 
 def wrapped(text: str, limits: Limits) -> str:
     """With the best line breaks. Two speakers keep a line each."""
-    return text if not text or is_dialogue(text) else wrap(text.translate(_TIED), limits).translate(_UNTIED)
+    return text if not text or is_dialogue(text) else wrap(text, limits)
 
 
 def rewrapped(cue: Cue, rules: Rules) -> Cue:

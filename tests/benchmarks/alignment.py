@@ -1,6 +1,6 @@
 """How closely `align` times a script: python -m tests.benchmarks.alignment FOLDER
 
-FOLDER holds recordings, each with NAME.txt and NAME.words.tsv (start, end, word). They are joined and recognised once.
+FOLDER holds recordings, each with NAME.txt and NAME.words.tsv (start, end, word). Their transcripts are joined.
 The script is then aligned whole, with passages missing from it, and with passages that are not spoken.
 """
 
@@ -15,11 +15,9 @@ from pathlib import Path
 import numpy as np
 
 import captioner
-from captioner.audio.media import load_audio
-from captioner.domain.sound import SAMPLES_PER_MS
+from captioner.domain.transcript import Segment, Transcript
 from captioner.editing.scripts import Script
 from captioner.editing.timing import time_words
-from tests.support.speech import write_wav
 
 CLOSE_MS = 250
 
@@ -65,14 +63,19 @@ def report(name, lines, heard, path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--repeat", type=int, default=1, help="play the recordings this many times over")
+    parser.add_argument("--repeat", type=int, default=1, help="join the transcripts this many times over")
     given = parser.parse_args()
     recordings = sorted(given.folder.glob("*.opus")) * given.repeat
-    sounds = list(map(load_audio, recordings))
-    offsets = accumulate((len(sound) / SAMPLES_PER_MS for sound in sounds), initial=0)
+    each = {path: captioner.transcribe(path, language="en") for path in dict.fromkeys(recordings)}
+    offsets = list(accumulate((each[path].duration_ms for path in recordings), initial=0))
+    segments = tuple(
+        Segment.of([word.shifted(offset) for word in segment.words], "en")
+        for path, offset in zip(recordings, offsets, strict=False)
+        for segment in each[path].segments
+    )
+    heard = Transcript(segments, "en", duration_ms=offsets[-1])
     lines = reference_lines(given.folder, recordings, offsets)
     with tempfile.TemporaryDirectory() as scratch:
-        heard = captioner.transcribe(write_wav(Path(scratch, "all.wav"), *sounds), language="en")
         print(f"{heard.duration_ms / 60_000:.0f} minutes")
         for name, script in scripts(lines):
             report(name, script, heard, Path(scratch, "script.txt"))
