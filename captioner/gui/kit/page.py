@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from captioner.domain.errors import explain
@@ -19,6 +19,8 @@ from captioner.gui.kit.progress import JobBar
 from captioner.worker.lanes import Lane
 
 _NOTICES_SHOWN = 4
+_MARGINS, _TIGHT_MARGINS = (24, 16, 24, 18), (12, 8, 12, 10)
+_TIGHT_BELOW = 1000  # the window's width
 
 
 class Page(QWidget):
@@ -39,7 +41,7 @@ class Page(QWidget):
         self.scroller = scrolled(boxed(self.body))  # messages and Cancel stay in view in a small window
         self._frame = column(top, self.banner, self.scroller, spacing=12)
         self._frame.setStretch(2, 1)
-        self._frame.setContentsMargins(24, 16, 24, 18)
+        self._frame.setContentsMargins(*_MARGINS)
         self.setLayout(self._frame)
 
     def accepts(self, paths: Sequence[Path]) -> bool:
@@ -110,6 +112,9 @@ class Page(QWidget):
         shortcut.activated.connect(lambda: act())
         self.shortcuts.append((shortcut.key(), description))
         return shortcut
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._frame.setContentsMargins(*(_TIGHT_MARGINS if self.window().width() < _TIGHT_BELOW else _MARGINS))
 
     def _begin(self, busy: bool) -> None:
         if busy and self.banner.kind in ("error", "success"):
