@@ -106,6 +106,8 @@ def _check_outputs(output: str | Path | None, obs_file: str | Path | None, input
 
 def _source(wanted: str | Path) -> Source:
     if wanted == PIPE:
+        if sys.stdin is None:
+            raise UsageError("There is no standard input to listen to. Pipe sound in, or name another input.")
         return PipeSource(sys.stdin.fileno())
     if isinstance(wanted, Path) or (wanted not in (MICROPHONE, SYSTEM) and Path(wanted).exists()):
         return FileSource(Path(wanted))

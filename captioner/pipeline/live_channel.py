@@ -46,8 +46,9 @@ class Channel:
 
     @property
     def full(self) -> bool:
-        """It needs a step before it is fed more."""
-        return self._settler.full
+        """It needs a step before it is fed more. After a pause, the next phrase may be in another language."""
+        phrase = not self._speaking and self._settler.waiting_ms >= _PAUSE_MS
+        return self._settler.full or (phrase and not self._engine.fixed_language)
 
     @property
     def due(self) -> bool:
