@@ -55,10 +55,10 @@ def command(
     )
     if output not in ("-", "/dev/stdout"):
         with listening(name_outputs):
-            run(output)
+            run(output=output)
         return
     with TemporaryDirectory() as folder:
-        for path in (path for result in run(folder) for path in result.outputs):
+        for path in (path for result in run(output=folder) for path in result.outputs):
             sys.stdout.buffer.write(path.read_bytes())
 
 

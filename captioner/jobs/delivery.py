@@ -73,6 +73,8 @@ class Delivery:
         self, recording: "Recording", transcript: Transcript, track: int | None, planned: Sequence[Path]
     ) -> Transcribed:
         texts = [render(transcript, format_of(path), profile=self.profile, show=self.show) for path in planned]
+        if self.show in ("original", "both") and _lacks_original(transcript):
+            emit(Notice("This model writes only the translation. Add --translator to keep the original."))
         outputs = tuple(planned)
         if taken := self._in_the_way(planned):
             outputs = self.destination.beside_existing(planned)
@@ -96,3 +98,8 @@ class Delivery:
 
     def _request(self, outputs: Sequence[Path]) -> str:
         return repr(([path.absolute() for path in outputs], self.profile, self.show))
+
+
+def _lacks_original(transcript: Transcript) -> bool:
+    languages = {segment.language for segment in transcript.segments}
+    return languages == {transcript.translated_to} and transcript.language != transcript.translated_to

@@ -46,7 +46,7 @@ def watch(
         destination.folder.mkdir(parents=True, exist_ok=True)
     check_output((destination.folder or arrivals.folder) / f".{os.getpid()}")
     prepare(chosen)
-    settings = choices | {
+    choices |= {
         "formats": destination.formats,
         "track": track,
         "profile": profile,
@@ -57,7 +57,7 @@ def watch(
     while True:
         for path in arrivals.ready():
             try:
-                transcribe_arrival(path, arrivals.folder, output, force=force, **settings)
+                transcribe_arrival(path, arrivals.folder, output, force=force, **choices)
             except Exception as error:
                 reason = explain(error)
                 emit(Notice(reason if path.name in reason else f"{path}: {reason}"))

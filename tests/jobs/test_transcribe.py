@@ -16,7 +16,7 @@ from captioner.jobs.transcribe import SomeFailed
 from captioner.storage import history
 from captioner.storage.documents import load_document
 from tests.support.files import BLANK_VIDEO, Scripted, ffmpeg, repeated_talk
-from tests.support.speech import silence, write_wav
+from tests.support.speech import silence, speak, write_wav
 
 
 @pytest.fixture
@@ -291,6 +291,13 @@ def test_cues_show_the_translation_alone_or_both_languages(run, add_plugin, tmp_
     run(repeated_talk(tmp_path / "a.wav", 1), "--translate-to", "de", "--translator", "german", *arguments)
 
     assert sorted((tmp_path / "a.srt").read_text().strip().splitlines()[2:]) == lines
+
+
+def test_asking_a_direct_model_for_both_languages_gets_a_notice(cli, tmp_path):
+    path = write_wav(tmp_path / "a.wav", speak("Guten Morgen, meine Damen und Herren.", "de"))
+    choices = ("--model", "whisper-tiny", "--language", "de", "--translate-to", "en")
+
+    assert "writes only the translation" in cli("transcribe", path, *choices, "--show", "both").err
 
 
 def test_an_interrupted_translation_carries_on_too(run, scripted, add_plugin, tmp_path, monkeypatch):
