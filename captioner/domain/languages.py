@@ -28,9 +28,9 @@ def language_name(code: str) -> str:
 
 @cache
 def foreign_letters(language: str) -> "regex.Pattern[str]":
-    """Matches a letter of a script that the language is not written in."""
+    """Matches a letter or mark of a script that the language is not written in."""
     own = "".join(rf"\p{{{script}}}" for script in (*_SCRIPTS.get(language, ["Latin"]), "Common", "Inherited"))
-    return regex.compile(rf"[^\P{{L}}{own}]")
+    return regex.compile(rf"(?=[\p{{L}}\p{{M}}])[^{own}]")
 
 
 def in_wrong_script(text: str, language: str) -> bool:

@@ -1,12 +1,14 @@
 """Notices a pass that lost speech, looped, strayed into another script or was cut off, and decodes it again."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from statistics import geometric_mean
 
 import numpy as np
 
 from captioner.audio.speech import FRAME_MS
-from captioner.domain.languages import in_wrong_script
+from captioner.domain.events import Notice, emit
+from captioner.domain.languages import foreign_letters, in_wrong_script, language_name
 from captioner.domain.transcript import Word, text_of, without_overlap
 from captioner.extension import Recognition
 from captioner.pipeline.engine import Engine
@@ -75,7 +77,7 @@ def mended(engine: Engine, stretch: Stretch, result: Recognition, language: str 
     if is_spoilt(result, written):
         if stretch.length_ms >= 2 * _SHORTEST_HALF_MS and (tries > 0 or (result.truncated and tries > -2)):
             return _in_halves(engine, stretch, language, tries - 1)
-        return without_loops(result.words)
+        return _in_own_script(without_loops(result.words), written)
     words = list(result.words)
     if tries <= 0:
         return words
@@ -90,6 +92,18 @@ def mended(engine: Engine, stretch: Stretch, result: Recognition, language: str 
             word for word in found if start <= (word.start_ms + word.end_ms) // 2 < end and _is_new(word, result.words)
         ]
     return list(without_overlap(sorted(words, key=lambda word: word.start_ms + word.end_ms)))
+
+
+def _in_own_script(words: list[Word], language: str | None) -> list[Word]:
+    """Words in another script are no use to the reader, but those in Latin letters can be sounded out."""
+    if language is None or not in_wrong_script(text_of(words), language):
+        return words
+    emit(
+        Notice(
+            f"Near {timedelta(seconds=words[0].start_ms // 1000)} the model could not write {language_name(language)} in its own script. Choose a model that is made for it."
+        )
+    )
+    return [word for word in words if all(map(str.isascii, foreign_letters(language).findall(word.text)))]
 
 
 def _again(engine: Engine, stretch: Stretch, language: str | None, tries: int) -> list[Word]:
