@@ -52,7 +52,9 @@ def by_time(references: Sequence[Line], outputs: Sequence[Line]) -> list[str]:
     """Each word goes to the reference line that it was spoken in, or else to the nearest."""
     spans = sorted((line.start_ms or 0, line.end_ms or 0, index) for index, line in enumerate(references))
     starts = [span[0] for span in spans]
-    longest = list(accumulate(spans, lambda before, span: span if span[1] > before[1] else before))
+    latest: list[tuple[int, int, int]] = list(
+        accumulate(((end, start, index) for start, end, index in spans), max)
+    )  # cues may overlap
     words: list[list[str]] = [[] for _ in references]
     for line in outputs:
         tokens = split_words(line.text)
@@ -62,7 +64,8 @@ def by_time(references: Sequence[Line], outputs: Sequence[Line]) -> list[str]:
         for token, word in zip(tokens, timed, strict=True):
             middle = (word.start_ms + word.end_ms) // 2
             before = max(bisect_right(starts, middle) - 1, 0)
-            near = [*spans[before : before + 2], longest[before]]
+            last_end, its_start, its_index = latest[before]
+            near = [*spans[before : before + 2], (its_start, last_end, its_index)]
             _, index = min((max(start - middle, middle + 1 - end, 0), index) for start, end, index in near)
             words[index].append(token)
     return list(map(join_words, words))

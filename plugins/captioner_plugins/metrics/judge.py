@@ -33,7 +33,7 @@ class Judge(MeanMetric):
     def __init__(self, setup: Setup) -> None:
         self._setup, options = setup, setup.options
         self._service = None
-        self._model = options.chat_model or LOCAL_JUDGE.repo
+        self._model = options.chat_model or str(LOCAL_JUDGE.repo)
         if options.use_service or options.url:
             from captioner.storage.service import ServiceSettings
             from captioner_plugins.service.client import Service
