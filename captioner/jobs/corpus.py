@@ -47,8 +47,16 @@ def build_corpus(
     from captioner.jobs.corpus_building import build
 
     paths = [sources] if isinstance(sources, str | Path) else sources
-    details = {"speaker": speaker.strip(), "dialect": dialect.strip(), "verified": verified}
-    return build(paths, Path(output), Choices(**choices), max_seconds, scheduler, **details)  # type: ignore[arg-type]
+    return build(
+        paths,
+        Path(output),
+        Choices(**choices),
+        max_seconds,
+        scheduler,
+        speaker=speaker.strip(),
+        dialect=dialect.strip(),
+        verified=verified,
+    )
 
 
 def open_corpus(manifest: str | Path) -> Manifest:

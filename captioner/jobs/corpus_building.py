@@ -26,9 +26,11 @@ def build(
     choices: Choices,
     max_seconds: float,
     scheduler: str | None,
-    **details: str | bool,
+    *,
+    speaker: str,
+    dialect: str,
+    verified: bool,
 ) -> Path:
-    """`details` are the Drafter's."""
     if not 2 <= max_seconds <= LONGEST_MS / 1000:
         raise UsageError(f"The longest clip must be from 2 to {LONGEST_MS // 1000} seconds, not {max_seconds:g}.")
     if scheduler:
@@ -49,12 +51,10 @@ def build(
     if new:
         if choices.model and Path(choices.model).is_dir():
             choices = replace(choices, model=str(Path(choices.model).resolve()))
-        if not can_tell_speakers(choices):
-            choices = replace(choices, speakers=False, speaker_count=None)
-        else:
-            choices = replace(choices, speakers=True)
+        told_apart = can_tell_speakers(choices)
+        choices = replace(choices, speakers=told_apart, speaker_count=choices.speaker_count if told_apart else None)
         (folder := manifest.parent / "clips").mkdir(parents=True, exist_ok=True)
-        _add(manifest, new, Drafter(folder, choices, round(max_seconds * 1000), **details), scheduler)  # type: ignore[arg-type]
+        _add(manifest, new, Drafter(folder, choices, round(max_seconds * 1000), speaker, dialect, verified), scheduler)
     return manifest
 
 

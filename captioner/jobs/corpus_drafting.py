@@ -91,7 +91,7 @@ class Drafter:
         if too_long and not clip.translation:
             return self._from_recording(source, clip)
         if not clip.transcript and not (clip.translation and clip.verified):
-            heard = transcribe(clip.audio, **vars(self._hearing) | {"language": clip.language, "speakers": False})
+            heard = _text_only(clip.audio, self._hearing, clip.language)
             if not (heard.text or clip.translation):
                 return []
             clip = _as_draft(replace(clip, transcript=heard.text, language=clip.language or heard.language))
@@ -140,9 +140,9 @@ class Drafter:
 
     def _heard(self, source: Source, script: str, language: str | None) -> Transcript:
         """A `script` keeps its words, and takes the times of those that are heard."""
-        choices = vars(self._hearing) | {"language": language} | ({"speakers": False} if script else {})
-        heard = transcribe(source.media, track=source.track, **choices)
-        if not (script and heard.words):
+        if not script:
+            return transcribe(source.media, track=source.track, **vars(replace(self._hearing, language=language)))
+        if not (heard := _text_only(source.media, self._hearing, language)).words:
             return heard
         texts = split_words(script)
         timing = time_words(texts, heard.words, {at for at, text in enumerate(texts, 1) if ends_sentence(text)})
@@ -182,9 +182,12 @@ class Drafter:
             parts = [[join_words(words[start:end]) for start, end in sentence_spans(words)] for words in split]
             found = Translation(self.choices).sentences([text for texts in parts for text in texts], language)
             return [join_words(found.get(text, "") for text in texts) for texts in parts]
-        choices = vars(self.choices) | {"language": language, "speakers": False, "speaker_count": None}
-        heard = (transcribe(clip.audio, **choices) for clip in clips)
+        heard = (_text_only(clip.audio, self.choices, language) for clip in clips)
         return [join_words(segment.translation or segment.text for segment in each.segments) for each in heard]
+
+
+def _text_only(media: Path, choices: Choices, language: str | None) -> Transcript:
+    return transcribe(media, **vars(replace(choices, language=language, speakers=False, speaker_count=None)))
 
 
 def _as_draft(clip: Clip) -> Clip:
@@ -195,7 +198,7 @@ def _speaker(recording: str, label: str | None) -> str:
     """A name that a person gave holds across recordings. A number holds only within one."""
     if label and not re.fullmatch(r"speaker[\s_]*\d+", label, re.IGNORECASE):
         return label
-    return f"{recording} {(label or 'speaker 1').lower()}"
+    return f"{label or 'Speaker 1'} in {recording}"
 
 
 def _wav(audio: Audio) -> bytes:

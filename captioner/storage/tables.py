@@ -167,7 +167,8 @@ def _split(path: Path, text: str, separator: str) -> list[Row]:
 
 def _is_quoting(plain: Sequence[Row], quoted: Sequence[Row]) -> bool:
     """Whether the quotation marks in a TSV file are a spreadsheet's, rather than part of the text."""
-    wrapped, bare = [], []
+    wrapped: list[str] = []
+    bare: list[str] = []
     for line, cells in quoted:
         if any("\t" in cell and "\n" in cell for cell in cells):
             # If every line is a whole row, two stray marks have joined some of them.

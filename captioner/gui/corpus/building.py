@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QSizePolicy, QStackedWidget, QWidget
 
 from captioner.gui import kit
+
+_INVITATION = "Drop recordings, corrected documents, subtitles or a manifest here."
 
 
 class Building(QWidget):
@@ -26,25 +28,38 @@ class Building(QWidget):
         self.choices = kit.ChoicesForm(("model", "language", "translate_to", "translator", "vocabulary"), "corpus")
         self._start = kit.button("Build", self.start, primary=True, name="Build the corpus")
         self._remove = kit.button("Remove", self._remove_chosen, icon="minus")
-        adding = kit.row(
-            kit.ElidedLabel("Drop recordings, corrected documents, subtitles or a manifest here.", "muted"),
-            kit.button("Add files…", lambda: self.add(kit.choose_files(self, "Sources")), icon="plus"),
-            kit.button("Add a folder…", self._add_folder, icon="folder"),
-            self._remove,
-        )
-        adding.setStretch(0, 1)
-        details = {"Speaker": self.speaker, "Dialect": self.dialect, "Dask scheduler": self.scheduler}
+        invitation = kit.label(_INVITATION, "muted", wrap=True)
+        invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        invitation.setObjectName("empty")
+        self._listing = QStackedWidget()
+        self._listing.addWidget(invitation)
+        self._listing.addWidget(self.sources)
+        self._listing.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._listing.setMinimumHeight(70)
+        details = kit.row(spacing=10)
+        for name, control, share in (
+            ("Speaker", self.speaker, 2),
+            ("Dialect", self.dialect, 2),
+            ("Corpus folder", self.folder, 5),
+        ):
+            details.addWidget(kit.field(name, control), share)
         self.setLayout(
-            kit.column(
-                adding,
-                self.sources,
+            layout := kit.column(
+                kit.row(
+                    kit.button("Add files…", lambda: self.add(kit.choose_files(self, "Sources")), icon="plus"),
+                    kit.button("Add a folder…", self._add_folder, icon="folder"),
+                    None,
+                    self._remove,
+                ),
+                self._listing,
                 self.choices,
-                kit.row(*(kit.field(name, line) for name, line in details.items()), spacing=10),
-                kit.field("Corpus folder", self.folder),
+                details,
+                kit.Disclosure("Use several computers", kit.field("Dask scheduler's address", self.scheduler)),
                 kit.row(self.verified, None, self._start),
                 spacing=10,
             )
         )
+        layout.setStretch(1, 1)
         self.runner.finished.connect(self._done)
         self.runner.busy_changed.connect(self._refresh)
         self.sources.itemSelectionChanged.connect(self._refresh)
@@ -93,5 +108,6 @@ class Building(QWidget):
         self.built.emit(manifest)
 
     def _refresh(self) -> None:
+        self._listing.setCurrentIndex(min(self.sources.count(), 1))
         self._start.setEnabled(self.sources.count() > 0 and not self.runner.busy)
         self._remove.setEnabled(bool(self.sources.selectedItems()))

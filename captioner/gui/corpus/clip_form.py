@@ -1,6 +1,6 @@
 """One clip's texts and details, ready to be corrected."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -18,7 +18,10 @@ class _Text(QPlainTextEdit):
 
     def __init__(self) -> None:
         super().__init__(tabChangesFocus=True)
-        self.setMinimumHeight(54)
+        self.setMinimumHeight(40)
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, self.minimumHeight())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

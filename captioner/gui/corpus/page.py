@@ -90,6 +90,7 @@ class CorpusPage(kit.Page):
         self.opener.start("captioner.jobs.corpus:open_corpus", manifest.absolute())
 
     def start_new(self) -> None:
+        self.opener.cancel()
         self._show(None)
         self.tabs.setCurrentWidget(self.building)
 

@@ -130,8 +130,9 @@ class Tuning(QWidget):
         self.language, self.translate_to = kit.LanguageBox("As in the corpus"), kit.LanguageBox("No translation")
         self.method = kit.combo({"In full": False, "LoRA": True})
         self.preset = kit.combo({"None": None} | {f"TeluguST-46 no. {name}": name for name in presets()})
-        self.epochs = QSpinBox(maximum=MAX_EPOCHS, specialValueText="Automatic")
-        self.batch = QSpinBox(maximum=4096, specialValueText="Automatic")
+        self.epochs, self.batch = QSpinBox(maximum=MAX_EPOCHS), QSpinBox(maximum=4096)
+        for box in (self.epochs, self.batch):
+            box.setSpecialValueText("Automatic")
         self.rate = QLineEdit(placeholderText="Automatic")
         self.folder = kit.PathPicker("Folder for the tuned model", mode="folder")
         self.force = QCheckBox("Replace an earlier run")

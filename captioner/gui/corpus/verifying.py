@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QTableView, QWidget
 
 from captioner.corpus.clips import RATINGS, Clip
@@ -17,6 +17,7 @@ from captioner.gui.corpus.clip_form import ClipForm
 from captioner.gui.corpus.clip_list import FILTERS, ClipList
 
 _SHORT_NAMES = {5: "Perfect", 4: "Minor", 3: "Moderate", 2: "Gaps", 1: "Redo"}
+_ROOMY = 660  # in a lower window, the ratings' meanings are left to their tooltips
 _HINT = "1–5 rate · Space plays · E edits, Enter confirms · X rejects · Ctrl+Z undoes"
 
 
@@ -89,6 +90,9 @@ class Verifying(QWidget):
         self.save_edits()
         self.player.stop()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._scale.setVisible(self.window().height() >= _ROOMY)
+
     def _review(self, **verdict: Any) -> bool:
         with self._page.reporting():
             self._save(typed=False, **verdict)
@@ -101,7 +105,7 @@ class Verifying(QWidget):
         self._typing.stop()
         if self._place is None or (before := self.clip) is None:
             return
-        after = reviewed(before, **verdict, **self.form.values())  # type: ignore[arg-type]
+        after = reviewed(before, **verdict | self.form.values())
         if after != before:
             self._clips.save(self._place, after)
             if not (typed and self._typed):
@@ -125,7 +129,9 @@ class Verifying(QWidget):
 
     def _opened(self) -> None:
         self._place, self._undo = None, []
-        self.form.show_translation(any(clip.translation for clip in self._clips.clips))
+        self.form.show_translation(pairs := any(clip.translation for clip in self._clips.clips))
+        scale = RATINGS if pairs else RATINGS | {1: "Needs rewriting"}
+        self._scale.setText(" · ".join(f"{rating}\u00a0{words.lower()}" for rating, words in sorted(scale.items())))
         waiting = self._clips.states["draft"] or self._clips.states["needs correction"]
         self.filter.setCurrentText("To review" if waiting else "All clips")
         self._refill()
@@ -184,11 +190,12 @@ class Verifying(QWidget):
         self._undo_button = kit.button("Undo", self.undo, icon="undo")
         self.autoplay = QCheckBox("Play each clip")
         self.autoplay.setChecked(True)
+        self._scale = kit.label(role="muted", wrap=True)
         card = kit.Card()
+        card.body.setSpacing(7)
         card.body.addWidget(self.form, 1)
         card.body.addLayout(kit.row(*self.ratings.values(), spacing=6))
-        scale = " · ".join(f"{rating}\u00a0{words.lower()}" for rating, words in sorted(RATINGS.items()))
-        card.body.addWidget(kit.label(scale, "muted", wrap=True))
+        card.body.addWidget(self._scale)
         card.body.addLayout(kit.row(self.autoplay, None, self._undo_button, self._reject))
         self._side = QStackedWidget()
         self._side.addWidget(card)
