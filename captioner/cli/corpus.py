@@ -51,7 +51,7 @@ def build(
         **vars(choices),
     )
     found = corpus.corpus_stats(manifest)
-    drafts = f"{found.states['draft'].clips:,} to verify, {found.flagged:,} of them flagged"
+    drafts = f"{found.states['draft'].clips:,} to verify, {found.flagged:,} flagged"
     print(printable(f"{manifest}: {found.total.clips:,} clips, {format_hours(found.total.hours)}; {drafts}."))
 
 
@@ -127,7 +127,7 @@ def _sections(found: Stats) -> list[str]:
     summary = (
         f"{found.total.clips:,} clips, {found.total.hours:,.2f} hours, {found.total.speakers:,} speakers\n"
         f"Retained: {retained}; {found.verified_share:.1%} of all audio is verified\n"
-        f"Flagged drafts: {found.flagged:,}"
+        f"Flagged and not yet rated: {found.flagged:,}"
     )
     ratings = [f"{rating}  {RATINGS[rating]:<35}{count:>8,}" for rating, count in found.ratings.items()]
     return [

@@ -32,7 +32,7 @@ class Stats:
     dialects: Mapping[str, Amount]  # of the clips that are not rejected
     parts: Mapping[str, Amount]  # empty before a split
     ratings: Mapping[int, int]
-    flagged: int  # drafts to listen to closely
+    flagged: int  # clips to listen to closely that nobody has rated yet
 
     @property
     def mean_rating(self) -> float | None:
@@ -71,7 +71,7 @@ def stats_of(clips: Sequence[Clip]) -> Stats:
         {group[0].dialect or NO_DIALECT: Amount.of(group) for _, group in sorted(dialects.items())},
         {part: Amount.of(parts[part]) for part in (*PARTS, UNUSED) if parts[part]},
         {rating: ratings[rating] for rating in RATINGS},
-        sum(bool(clip.flags) for clip in states["draft"]),
+        sum(bool(clip.flags) and not (clip.rating or clip.rejected) for clip in clips),
     )
 
 
