@@ -7,7 +7,7 @@ import zipfile
 import pytest
 import regex
 
-from captioner.domain.languages import in_wrong_script
+from captioner.domain.languages import foreign_letters, in_wrong_script
 from captioner.extension import Recogniser, RecogniserSpec, Recognition, hookimpl
 from captioner.models import hub
 from captioner.subtitles.reading import read_subtitles
@@ -100,4 +100,6 @@ def test_the_default_for_telugu_loads_from_its_archive(add_plugin, cli, talk, tm
 
     assert done.status == 0, done.err
     assert "Downloading indicwhisper" in done.err
-    assert "\ufffd" not in " ".join(translator.asked)  # the stand-in's words themselves are nonsense
+    heard = " ".join(translator.asked)  # the stand-in's words are nonsense, but may not be broken or of another script
+    assert "\ufffd" not in heard
+    assert all(letter.isascii() for letter in foreign_letters("te").findall(heard))

@@ -48,7 +48,7 @@ def install(folder: Path) -> None:
     folder.mkdir(exist_ok=True)
     if not (folder / "installed").exists():
         _run("Making SONAR's environment", [_base_python(), "-m", "venv", str(folder / "python")], folder)
-        pip = [_python(folder), "-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--no-cache-dir"]
+        pip = [_python(folder), "-m", "pip", "install", "--disable-pip-version-check", "--no-cache-dir", "--no-compile"]
         _run("Installing SONAR", [*pip, *REQUIREMENTS], folder)
         (folder / "installed").touch()
 
