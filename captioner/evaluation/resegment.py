@@ -52,9 +52,8 @@ def by_time(references: Sequence[Line], outputs: Sequence[Line]) -> list[str]:
     """Each word goes to the reference line that it was spoken in, or else to the nearest."""
     spans = sorted((line.start_ms or 0, line.end_ms or 0, index) for index, line in enumerate(references))
     starts = [span[0] for span in spans]
-    latest: list[tuple[int, int, int]] = list(
-        accumulate(((end, start, index) for start, end, index in spans), max)
-    )  # cues may overlap
+    by_end = [(end, start, index) for start, end, index in spans]
+    latest: list[tuple[int, int, int]] = list(accumulate(by_end, max))  # cues may overlap
     words: list[list[str]] = [[] for _ in references]
     for line in outputs:
         tokens = split_words(line.text)
