@@ -29,8 +29,9 @@ _OPENINGS = re.compile(
 )
 
 
-def read_content(path: Path) -> Content:
+def read_content(path: str | Path) -> Content:
     """A transcript if the file is a JSON one, and otherwise its cues. Cues without text are left out."""
+    path = Path(path)
     if path.suffix.lower() == documents.SUFFIX:
         return _from_document(documents.load_document(path))
     text = read_text(path, MAX_BYTES)
@@ -52,13 +53,13 @@ def read_content(path: Path) -> Content:
     return replace(content, cues=tuple(cues), language=language)
 
 
-def read_subtitles(path: Path, profile: ProfileChoice = None) -> Subtitles:
+def read_subtitles(path: str | Path, profile: ProfileChoice = None) -> Subtitles:
     """A JSON transcript is made into cues by the profile."""
     content = read_content(path)
     return content if isinstance(content, Subtitles) else build_cues(content, profile)
 
 
-def read_transcript(path: Path) -> Transcript:
+def read_transcript(path: str | Path) -> Transcript:
     """Each cue of a subtitle file becomes a segment."""
     content = read_content(path)
     return content.as_transcript() if isinstance(content, Subtitles) else content

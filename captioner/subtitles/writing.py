@@ -56,9 +56,15 @@ def render(
 
 
 def write_subtitles(
-    path: Path, content: Content, *, profile: ProfileChoice = None, show: str | None = None, labels: bool | None = None
+    path: str | Path,
+    content: Content,
+    *,
+    profile: ProfileChoice = None,
+    show: str | None = None,
+    labels: bool | None = None,
 ) -> None:
     """Atomically, as UTF-8, in the format of the path's suffix."""
+    path = Path(path)
     text = render(content, format_of(path), profile=profile, show=show, labels=labels)
     write_atomically(path, text.encode(errors="replace"))
 

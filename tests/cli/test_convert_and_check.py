@@ -33,6 +33,12 @@ def test_a_json_transcript_is_cut_by_the_profile(tmp_path):
     assert (report.violations, report.cues > 6) == ((), True)
 
 
+def test_the_api_reads_and_writes_cues_by_plain_path(faulty):
+    captioner.write_subtitles(f"{faulty}.vtt", captioner.read_subtitles(str(faulty)))
+
+    assert [cue.text for cue in captioner.read_subtitles(f"{faulty}.vtt").cues] == ["Hello.", "Fine."]
+
+
 def test_check_lists_violations_and_exits_with_1(cli, faulty):
     status, out, _ = cli("check", faulty)
 
