@@ -1,8 +1,7 @@
 """Running graphs on the processor with OpenVINO."""
 
-import os
+import mmap
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -28,19 +27,14 @@ def compile_graph(model: Any, threads: int | None, **properties: Any) -> Any:
     return _core().compile_model(model, "CPU", _settings(threads) | properties)
 
 
-def import_graph(path: Path, threads: int | None) -> Any:
-    """A compiled graph that was exported to a file. The file is mapped, not read."""
+def import_graph(exported: mmap.mmap, threads: int | None) -> Any:
+    """A graph that was compiled earlier. Its weights are not copied, so `exported` must outlive it."""
     import openvino
 
-    blob = np.memmap(path, np.uint8, "c")
-    compiled = _core().import_model(openvino.Tensor(blob, shared_memory=True), "CPU", _settings(threads))
-    _mapped.append(blob)
-    return compiled
-
-
-_mapped: list[Any] = []
+    blob = openvino.Tensor(np.frombuffer(exported, np.uint8), shared_memory=True)
+    return _core().import_model(blob, "CPU", _settings(threads))
 
 
 def _settings(threads: int | None) -> dict[str, Any]:
     # Floats stay float32, so that every processor gives like results.
-    return {"INFERENCE_PRECISION_HINT": os.environ.get("X_PREC", "f32"), "ENABLE_CPU_PINNING": False, "INFERENCE_NUM_THREADS": threads or 0, "PERF_COUNT": bool(os.environ.get("PROF"))}
+    return {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False, "INFERENCE_NUM_THREADS": threads or 0}

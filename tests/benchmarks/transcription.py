@@ -61,7 +61,11 @@ class Benchmark:
         return getattr(self, name)()
 
     def default(self):
-        (seconds, wer), small, turbo = self.ours(), self.peer("small", "fastest"), self.peer("large-v3-turbo", "fastest")
+        (seconds, wer), small, turbo = (
+            self.ours(),
+            self.peer("small", "fastest"),
+            self.peer("large-v3-turbo", "fastest"),
+        )
         return (
             f"{small[0] / seconds:.2f}x small with {wer / small[1]:.2f} of its errors; "
             f"{turbo[0] / seconds:.2f}x turbo, WER {wer - turbo[1]:+.2f}"

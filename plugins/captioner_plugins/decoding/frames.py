@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from captioner_plugins.decoding.boost import Booster, Spelling
 
 _BEAMS = 8
-_MARGIN = 12  # a hypothesis this far behind the best is dropped
+_MARGIN = 16  # a hypothesis this far behind the best is dropped
 
 
 class Emitted(NamedTuple):
@@ -37,7 +37,9 @@ Advance = Callable[[int, int], Hypothesis]
 Step = Callable[[Sequence[Hypothesis]], tuple[NDArray[np.float32], Advance]]
 
 
-def search(step: Step, starts: Sequence[Hypothesis], lengths: Sequence[int], booster: Booster | None) -> list[Hypothesis]:
+def search(
+    step: Step, starts: Sequence[Hypothesis], lengths: Sequence[int], booster: Booster | None
+) -> list[Hypothesis]:
     """Greedy, but for side paths that spell the booster's terms. All clips share each step."""
     beams = [[start] for start in starts]
     while due := [each for beam, end in zip(beams, lengths, strict=True) for each in _due(beam, end)]:
@@ -54,7 +56,10 @@ def search(step: Step, starts: Sequence[Hypothesis], lengths: Sequence[int], boo
                 beams[each.clip].append(advance(row, int(scores[row].argmax())))
         if booster:
             beams = [_pruned(beam) for beam in beams]
-    return [max(beam, key=lambda each: each.score + (booster.step(each.spelling, None)[1] if booster else 0)) for beam in beams]
+    return [
+        max(beam, key=lambda each: each.score + (booster.step(each.spelling, None)[1] if booster else 0))
+        for beam in beams
+    ]
 
 
 def _due(beam: Sequence[Hypothesis], end: int) -> list[Hypothesis]:

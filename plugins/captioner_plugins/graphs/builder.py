@@ -4,7 +4,6 @@ Activations are "frames" of shape [1, channels, 1, time] throughout: OpenVINO th
 int8 kernels read, with no copies between layers.
 """
 
-import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -16,6 +15,8 @@ from captioner.extension import CaptionerError
 from captioner_plugins.graphs import quantise
 from captioner_plugins.graphs.quantise import Node, per_channel
 from captioner_plugins.graphs.weights import Floats, Weights
+
+Config = Mapping[str, Any]
 
 _ACTIVATIONS = {
     "gelu": lambda frames: op.gelu(frames, "erf"),
@@ -52,8 +53,6 @@ class Graph:
         """See `quantise.linear` for `fixed`."""
         weight, bias = self.weights.layer(layer) if isinstance(layer, str) else layer
         ranges = None if self._ranges is None else self._ranges[len(self._probes)]
-        mode = os.environ.get("X_FIXED", "1")
-        fixed = {"0": False, "1": fixed, "2": True}[mode]
         self._probes.append(op.concat([op.reduce_min(frames, [2, 3]), op.reduce_max(frames, [2, 3])], 0))
         return quantise.linear(frames, weight.reshape(len(weight), -1) * scale, bias * scale, ranges, fixed)
 
@@ -77,10 +76,12 @@ def convolve(frames: Node, weight: Floats, bias: Floats, stride: int = 1, pad: t
     flat = weight.ndim == 3
     weight = weight[:, :, None] if flat else weight
     shape = [[1 if flat else stride, stride], *([0 if flat else edge, edge] for edge in pad), [1, 1]]
-    groups = frames.get_output_partial_shape(0)[1].get_length() // weight.shape[1]
+    groups = _width(frames) // weight.shape[1]
     if groups == 1:
         return op.add(op.convolution(frames, weight, *shape), per_channel(bias))
-    return op.add(op.group_convolution(frames, weight.reshape(groups, -1, *weight.shape[1:]), *shape), per_channel(bias))
+    return op.add(
+        op.group_convolution(frames, weight.reshape(groups, -1, *weight.shape[1:]), *shape), per_channel(bias)
+    )
 
 
 def to_frames(rows: Node, width: int) -> Node:
@@ -90,15 +91,22 @@ def to_frames(rows: Node, width: int) -> Node:
 
 def to_rows(frames: Node, shape: Sequence[int] | Node = None) -> Node:
     """To [time, channels], or to another `shape` with the channels last."""
-    width = frames.get_output_partial_shape(0)[1].get_length()
-    return op.reshape(op.transpose(frames, [0, 2, 3, 1]), [-1, width] if shape is None else shape, False)
+    return op.reshape(_channels_last(frames, 1), [-1, _width(frames)] if shape is None else shape, False)
 
 
-def split_heads(frames: Node, parts: int, heads: int) -> list[Node]:
+def split_heads(frames: Node, heads: int) -> list[Node]:
     """Queries, keys and values that lie side by side, each as [1, heads, time, size]."""
-    size = frames.get_output_partial_shape(0)[1].get_length() // parts // heads
-    together = op.transpose(to_rows(frames, [1, -1, parts * heads, size]), [0, 2, 1, 3])
-    return list(op.split(together, 1, parts).outputs()) if parts > 1 else [together]
+    together = op.reshape(_channels_last(frames, 3 * heads), [1, 3 * heads, -1, _width(frames) // 3 // heads], False)
+    return list(op.split(together, 1, 3).outputs())
+
+
+def _channels_last(frames: Node, groups: int) -> Node:
+    """[groups, time, 1, channels of the group]. This order is the one transposition that OpenVINO does quickly."""
+    return op.transpose(op.reshape(frames, [groups, 1, _width(frames) // groups, -1], False), [0, 3, 1, 2])
+
+
+def _width(frames: Node) -> int:
+    return int(frames.get_output_partial_shape(0)[1].get_length())
 
 
 def attend(queries: Node, keys: Node, values: Node, width: int, bias: Node | None = None) -> Node:
@@ -119,6 +127,3 @@ def cut(node: Node, axis: int, start: int | Node, stop: int | Node = 2**62, step
 
 def shape(*sizes: int | Node) -> Node:
     return op.concat([op.constant([size], np.int64) if isinstance(size, int) else size for size in sizes], 0)
-
-
-Config = Mapping[str, Any]

@@ -1,10 +1,14 @@
 """Builds a checkpoint's graphs once for this processor, and loads them from the cache ever after."""
 
+import gc
 import hashlib
 import io
+import mmap
 import os
 import shutil
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,13 +19,14 @@ from captioner.extension import Audio, CaptionerError, Checkpoint
 from captioner.models.download import check_space
 from captioner.models.hub import weight_files
 from captioner.models.openvino_runtime import compile_graph, import_graph, processor_name
-from captioner.storage.files import replacing
+from captioner.storage.files import replacing, write_atomically
 from captioner.storage.folders import prepared_folder
 from captioner.storage.locks import exclusively
 from captioner_plugins.graphs.builder import Graph
 from captioner_plugins.graphs.weights import Floats, Weights
 
 RECIPE = 1  # raise it whenever a graph changes
+_SOURCE = "source"
 
 
 class Network:
@@ -35,6 +40,22 @@ class Network:
 
     def reset(self) -> None:
         self._request.reset_state()
+
+
+class _Stored(Network):
+    def __init__(self, path: Path, threads: int | None) -> None:
+        with path.open("rb") as file:
+            exported = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+        super().__init__(import_graph(exported, threads))
+        self._exported, self._calls = exported, 0
+
+    def __call__(self, *inputs: Any) -> Sequence[Any]:
+        outputs = super().__call__(*inputs)
+        self._calls += 1
+        # Early calls copy the weights into the kernels' own order. The file's pages need not stay with us.
+        if self._calls.bit_count() == 1 and sys.platform == "linux":
+            self._exported.madvise(mmap.MADV_DONTNEED)
+        return outputs
 
 
 class _Probed(Network):
@@ -65,16 +86,16 @@ def load_networks(checkpoint: Checkpoint, builders: Builders, exercise: Exercise
     if not files:
         raise CaptionerError(f"{checkpoint.folder} holds no complete weights. Download or save the model again.")
     stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-    xs = sorted(i for i in os.environ.items() if i[0].startswith("X_"))
-    identity = repr((RECIPE, processor_name(), stamps, checkpoint.config, xs))
+    identity = repr((RECIPE, processor_name(), stamps, checkpoint.config))
     folder = prepared_folder(checkpoint.folder) / hashlib.sha256(identity.encode()).hexdigest()[:16]
     paths = {name: folder / f"{name}.blob" for name in builders}
     if (networks := _imported(paths, threads)) is None:
         with exclusively(folder.parent, f"Waiting while another process prepares {checkpoint.name}"):
             if (networks := _imported(paths, threads)) is None:
-                if not xs and not os.environ.get("KEEP"):
-                    shutil.rmtree(folder.parent, ignore_errors=True)  # older recipes, and what a kill left behind
+                shutil.rmtree(folder.parent, ignore_errors=True)  # older recipes, and what a kill left behind
+                _sweep(folder.parent.parent)
                 folder.mkdir(parents=True, exist_ok=True)
+                write_atomically(folder.parent / _SOURCE, bytes(checkpoint.folder))
                 check_space(folder, sum(size for _, size, _ in stamps) // 2, checkpoint.name)
                 _prepare(checkpoint, builders, exercise, paths, threads)
                 networks = _imported(paths, threads)
@@ -85,9 +106,17 @@ def load_networks(checkpoint: Checkpoint, builders: Builders, exercise: Exercise
 
 def _imported(paths: Mapping[str, Path], threads: int | None) -> Networks | None:
     try:
-        return {name: Network(import_graph(path, threads)) for name, path in paths.items()}
+        return {name: _Stored(path, threads) for name, path in paths.items()}
     except (OSError, ValueError, RuntimeError):  # missing or damaged
         return None
+
+
+def _sweep(cache: Path) -> None:
+    """Remove what was prepared from checkpoints that are gone."""
+    for source in cache.glob(f"*/{_SOURCE}"):
+        with suppress(OSError):
+            if not Path(os.fsdecode(source.read_bytes())).exists():
+                shutil.rmtree(source.parent)
 
 
 def _prepare(
@@ -96,6 +125,7 @@ def _prepare(
     task = f"Preparing {checkpoint.name} for this computer (once)"
     weights = Weights(checkpoint, lambda share: emit(Progress(task, share, 2.5)))
     ranges = _measure(weights, builders, exercise, threads)
+    gc.collect()  # the drafts are as large as what comes next
     for name, build in builders.items():
         blob = io.BytesIO()
         compile_graph(build(Graph(weights, ranges[name])), threads).export_model(blob)

@@ -1,6 +1,5 @@
 """Linear layers in int8. They are 1x1 convolutions, OpenVINO's only int8 kernel that is quick on every x86."""
 
-import os
 import platform
 from functools import cache
 from typing import Any, TypeAlias
@@ -14,8 +13,8 @@ from captioner_plugins.graphs.weights import Floats
 
 Node: TypeAlias = Any
 
-_SMOOTHING = float(os.environ.get("X_ALPHA", 0.5))  # the share of a loud channel's range that moves into the weights
-_HEADROOM = float(os.environ.get("X_ROOM", 1.5))  # a fixed scale reaches this far beyond the loudest value of the sample
+_SMOOTHING = 0.5  # the share of a loud channel's range that moves into the weights
+_HEADROOM = 1.5  # a fixed scale reaches this far beyond the loudest value of the sample
 
 
 def has_int8() -> bool:

@@ -57,9 +57,7 @@ def _subsample(graph: Graph, features: Node, config: Config) -> Node:
         image = b.convolve(image, *graph.weights.layer(f"{name}.layers.{index}"), stride, pad)
         image = op.relu(b.convolve(image, *graph.weights.layer(f"{name}.layers.{index + 1}")))
     weight, bias = graph.weights.layer(f"{name}.linear")
-    # The image lies in memory with its channels last; the weights are put in that order too.
-    weight = weight.reshape(len(weight), config["subsampling_conv_channels"], -1).swapaxes(1, 2)
-    frames = b.to_frames(op.transpose(image, [0, 2, 3, 1]), weight[0].size)
+    frames = b.to_frames(op.transpose(image, [0, 2, 1, 3]), weight[0].size)
     return graph.linear(frames, (weight, bias), config["hidden_size"] ** 0.5 if config["scale_input"] else 1)
 
 
@@ -75,7 +73,7 @@ def _attention(graph: Graph, frames: Node, layer: str, count: Node, config: Conf
     for_content, for_place = graph.weights[f"{name}.bias_u"], graph.weights[f"{name}.bias_v"]
     bias[:width] += for_content.ravel()
     frames = graph.linear(graph.norm(frames, f"{layer}.norm_self_att"), (weight, bias), fixed=True)
-    queries, keys, values = b.split_heads(frames, 3, heads)
+    queries, keys, values = b.split_heads(frames, heads)
 
     # The keys of the relative positions are the same for every clip, so they are worked out here.
     angles = np.arange(MAX_FRAMES - 1, -MAX_FRAMES - 1, -1)[:, None] / 10_000 ** (np.arange(0, width, 2) / width)

@@ -55,7 +55,7 @@ class Parakeet(Recogniser):
         multilingual = any("ж" in text for text in self._texts)
         self.languages = LANGUAGES if multilingual else None
         self._banned = lru_cache(self._banned_in)
-        self._booster = lru_cache(1)(partial(Booster, pieces=self._pieces, per_byte=1.5, most=9, blank=self._blank))
+        self._booster = lru_cache(1)(partial(Booster, pieces=self._pieces, per_byte=1.8, most=13, blank=self._blank))
 
     def recognise(self, clips: Sequence[Audio], request: Request) -> list[Recognition]:
         bins = self._config["encoder_config"]["num_mel_bins"]
@@ -78,8 +78,8 @@ class Parakeet(Recogniser):
 
         def advance(row: int, token: int) -> Hypothesis:
             each, frames = due[row], self._config["durations"][durations[row]]
-            crowd = each.emitted[-self._config["max_symbols_per_step"] :][:1]
-            if token == self._blank or (len(each.emitted) >= 10 and crowd[0].start == each.frame):
+            most = self._config["max_symbols_per_step"]
+            if token == self._blank or (len(each.emitted) >= most and each.emitted[-most].start == each.frame):
                 frames = max(frames, 1)
             if token == self._blank:
                 return Hypothesis(each.clip, each.state, each.frame + frames, each.emitted, each.score)

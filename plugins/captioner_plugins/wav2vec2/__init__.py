@@ -27,7 +27,9 @@ def _load(setup: Setup) -> Recogniser:
 
 def _accepts(checkpoint: Checkpoint) -> bool:
     config = checkpoint.config
-    return config.get("model_type") == "wav2vec2" and "Wav2Vec2ForCTC" in config.get("architectures", ["Wav2Vec2ForCTC"])
+    return config.get("model_type") == "wav2vec2" and "Wav2Vec2ForCTC" in config.get(
+        "architectures", ["Wav2Vec2ForCTC"]
+    )
 
 
 @hookimpl

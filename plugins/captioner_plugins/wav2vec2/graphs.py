@@ -58,7 +58,9 @@ def _features(graph: Graph, samples: Node, config: Config) -> Node:
 def _positions(graph: Graph, frames: Node, config: Config) -> Node:
     name, weights = "wav2vec2.encoder.pos_conv_embed.conv", graph.weights
     old = f"{name}.weight_g" in weights
-    parts = ("weight_g", "weight_v") if old else ("parametrizations.weight.original0", "parametrizations.weight.original1")
+    parts = (
+        ("weight_g", "weight_v") if old else ("parametrizations.weight.original0", "parametrizations.weight.original1")
+    )
     gain, direction = (weights[f"{name}.{part}"] for part in parts)
     weight = gain * direction / np.sqrt(np.square(direction).sum(axis=(0, 1)))
     pad = (weight.shape[2] // 2, (weight.shape[2] - 1) // 2)
@@ -67,7 +69,7 @@ def _positions(graph: Graph, frames: Node, config: Config) -> Node:
 
 def _attention(graph: Graph, frames: Node, layer: str, config: Config) -> Node:
     mixed = graph.linear(frames, graph.weights.layer(*(f"{layer}.attention.{part}_proj" for part in "qkv")), fixed=True)
-    queries, keys, values = b.split_heads(mixed, 3, config["num_attention_heads"])
+    queries, keys, values = b.split_heads(mixed, config["num_attention_heads"])
     return graph.linear(b.attend(queries, keys, values, config["hidden_size"]), f"{layer}.attention.out_proj")
 
 

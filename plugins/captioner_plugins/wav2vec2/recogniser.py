@@ -44,10 +44,18 @@ class Wav2Vec2(Recogniser):
         self._normalise = (extractor | checkpoint.read_json("preprocessor_config.json")).get("do_normalize", True)
         ids = checkpoint.read_json("vocab.json")
         if not ids or not all(isinstance(index, int) for index in ids.values()):
-            raise CaptionerError(f"'{checkpoint.name}' has no single vocab.json. Save its processor in the same folder.")
-        cased = any(map(str.isupper, letters := [text for text in ids if len(text) == 1])) and any(map(str.islower, letters))
+            raise CaptionerError(
+                f"'{checkpoint.name}' has no single vocab.json. Save its processor in the same folder."
+            )
+        cased = any(map(str.isupper, letters := [text for text in ids if len(text) == 1])) and any(
+            map(str.islower, letters)
+        )
         self._fold = str if cased else str.lower
-        texts = {index: self._fold(text.replace("|", " ")) for text, index in ids.items() if text[:1] + text[-1:] not in ("<>", "[]")}
+        texts = {
+            index: self._fold(text.replace("|", " "))
+            for text, index in ids.items()
+            if text[:1] + text[-1:] not in ("<>", "[]")
+        }
         self._pieces = [texts.get(index, "").encode() for index in range(checkpoint.config["vocab_size"])]
         self._booster = lru_cache(1)(partial(Booster, pieces=self._pieces, per_byte=2.5, most=20, blank=self._blank))
         self.punctuates = cased and "." in ids
@@ -80,4 +88,6 @@ class Wav2Vec2(Recogniser):
 
     def _result(self, emitted: Sequence[Emitted]) -> Recognition:
         ms = self._frame_ms
-        return Recognition(words_from([Token(self._pieces[token], at * ms, end * ms, p) for token, at, end, p in emitted]))
+        return Recognition(
+            words_from([Token(self._pieces[token], at * ms, end * ms, p) for token, at, end, p in emitted])
+        )

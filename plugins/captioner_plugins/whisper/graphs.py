@@ -1,6 +1,5 @@
 """Whisper as OpenVINO graphs: the encoder in two parts, between which frames are merged, and one decoder step."""
 
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -30,7 +29,9 @@ def late(graph: Graph, config: Config) -> Any:
     frames, bias = b.to_frames(graph.input([-1, config["d_model"]]), config["d_model"]), graph.input([1, 1, 1, -1])
     frames = _encoder_layers(graph, frames, bias, range(_merge_layer(config), config["encoder_layers"]), config)
     frames = graph.norm(frames, "model.encoder.layer_norm")
-    names = [f"model.decoder.layers.{at}.encoder_attn.{kv}_proj" for at in range(config["decoder_layers"]) for kv in "kv"]
+    names = [
+        f"model.decoder.layers.{at}.encoder_attn.{kv}_proj" for at in range(config["decoder_layers"]) for kv in "kv"
+    ]
     return graph.finish([b.to_rows(graph.linear(frames, graph.weights.layer(*names), fixed=True))])
 
 
@@ -58,7 +59,9 @@ def step(graph: Graph, config: Config, aligning: Sequence[tuple[int, int]]) -> A
         frames = op.add(frames, graph.linear(b.attend(queries, *pasts, width), f"{layer}.self_attn.out_proj"))
 
         keys, values = graph.input([-1, heads, size, -1]), graph.input([-1, heads, -1, size])
-        asking = graph.linear(graph.norm(frames, f"{layer}.encoder_attn_layer_norm"), f"{layer}.encoder_attn.q_proj", size**-0.5)
+        asking = graph.linear(
+            graph.norm(frames, f"{layer}.encoder_attn_layer_norm"), f"{layer}.encoder_attn.q_proj", size**-0.5
+        )
         queries = op.transpose(b.to_rows(asking, by_clip), [0, 2, 1, 3])
         shares = op.softmax(op.add(op.matmul(queries, keys, False, False), bias), 3)
         heard = b.to_frames(op.transpose(op.matmul(shares, values, False, False), [0, 2, 1, 3]), width)
@@ -73,13 +76,13 @@ def step(graph: Graph, config: Config, aligning: Sequence[tuple[int, int]]) -> A
 
 
 def _merge_layer(config: Config) -> int:
-    return max(round(config["encoder_layers"] * float(os.environ.get("X_AT", 1 / 3))), 1)
+    return max(round(config["encoder_layers"] / 3), 1)
 
 
 def _encoder_layers(graph: Graph, frames: Node, bias: Node, indices: range, config: Config) -> Node:
     for index in indices:
         layer = f"model.encoder.layers.{index}"
-        parts = b.split_heads(_project(graph, frames, f"{layer}.self_attn", True), 3, config["encoder_attention_heads"])
+        parts = b.split_heads(_project(graph, frames, f"{layer}.self_attn", True), config["encoder_attention_heads"])
         mixed = b.attend(parts[0], parts[1], parts[2], config["d_model"], bias)
         frames = op.add(frames, graph.linear(mixed, f"{layer}.self_attn.out_proj"))
         frames = op.add(frames, _feed_forward(graph, frames, layer, config, True))

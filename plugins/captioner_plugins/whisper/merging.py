@@ -1,21 +1,21 @@
 """Fewer frames for the encoder. A frame that stands for several counts as many times in attention."""
 
-import os
-
 import numpy as np
 from numpy.typing import NDArray
 
 Frames = NDArray[np.float32]
 Sizes = NDArray[np.int64]
 
-_NEAR_PADDING = int(os.environ.get("R_NEAR", 20))  # positions just after the speech, which all stay
-_PADDING_STEP = int(os.environ.get("R_STEP", 24))
+_NEAR_PADDING = 20  # positions just after the speech, which all stay
+_LAST_PADDING = 4  # the end of the window is unlike the rest
+_PADDING_STEP = 24
 
 
 def thin_padding(spoken: int, total: int) -> Sizes:
     """Sizes that leave a frame for each spoken position, and only a few for the silence that fills the window."""
-    whole = min(spoken + _NEAR_PADDING, total)
-    return np.diff(np.concatenate([np.arange(whole), np.arange(whole, total, _PADDING_STEP), [total]]))
+    far = total - _LAST_PADDING
+    near = min(spoken + _NEAR_PADDING, far)
+    return np.diff(np.r_[:near, near:far:_PADDING_STEP, far : total + 1])
 
 
 def merge_neighbours(frames: Frames, sizes: Sizes, spoken: int, keep: float) -> tuple[Frames, Sizes]:

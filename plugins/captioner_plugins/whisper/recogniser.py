@@ -60,7 +60,8 @@ class Whisper(Recogniser):
         only = card.languages if card and card.languages and len(card.languages) == 1 else None
         self.languages = only or tuple(self._tokenizer.languages) or ("en",)
         # Turbo and the distilled models, with their short decoders, ignore the request to translate.
-        translates = self._tokenizer.languages and config["decoder_layers"] >= config["encoder_layers"]
+        taught = setup.checkpoint.read_json("generation_config.json").get("task") == "translate"
+        translates = self._tokenizer.languages and (taught or config["decoder_layers"] >= config["encoder_layers"])
         self.translates_to = card.translates_to if card else ("en",) if translates else ()
 
     def window_ms(self, language: str | None) -> int:
@@ -83,7 +84,8 @@ class Whisper(Recogniser):
             self._model,
             self._tokenizer.end,
             self._allowed(written if request.careful or written != "en" else None),
-            self._options.beams or (4 if request.vocabulary else 1 if request.hurry else int(os.environ.get("R_BEAMS", 1))),
+            self._options.beams
+            or (4 if request.vocabulary else 1 if request.hurry else int(os.environ.get("R_BEAMS", 1))),
             self._booster(tuple(request.vocabulary)) if request.vocabulary else None,
         )
         sizes = self._model.encode(clips, self._keep(request.careful))

@@ -39,7 +39,7 @@ class TorchModel:
         output = self._model.model.decoder(
             tokens[:, None],
             encoder_hidden_states=self._heard[clips],
-            past_key_values=self._cache,
+            cache=self._cache,
             use_cache=True,
             output_attentions=True,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import log
+from math import inf, log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from captioner_plugins.decoding.boost import Booster, Spelling
 from captioner_plugins.whisper.model import Model
 
-_MARGIN = 12  # a token or a hypothesis this far behind the best is dropped
+_MARGIN = 8  # a path this far behind the best is dropped
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,16 +90,13 @@ class Search:
         """The paths that go on. Those that end are added to `ended`."""
         grown.sort(key=lambda path: -path.score)
         plain = max(grown, key=lambda path: path.score - path.spelling.credit)
-        margin = _MARGIN if self.booster else float(__import__("os").environ.get("R_MARGIN", 4))
-        rivals = [path for path in grown if path is not plain and path.score > plain.score - margin]
+        rivals = [path for path in grown if path is not plain and path.score > plain.score - _MARGIN]
         best = [plain, *rivals[: self.beams - 1]]
         ended += [path for path in best if path.token == self.end]
-        going = [path for path in best if path.token != self.end]
-        if ended:
-            bar = max(ended, key=_merit)
-            going = [path for path in going if path.score > bar.score - margin] if len(ended) < self.beams else []
+        bar = max(ended, key=_merit).score if ended else -inf
+        going = [path for path in best if path.token != self.end and (path is plain or path.score > bar)]
         if going and going[0].length >= limit:
-            ended += [] if ended else going[:1]
+            ended[:] = going[:1]
             return []
         return going
 

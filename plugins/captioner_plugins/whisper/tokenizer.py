@@ -50,14 +50,14 @@ class Tokenizer:
         allowed = (np.arange(self._size) <= self.end).astype(np.float32)
         allowed[[token for token in self._suppressed if 0 <= token < self.end]] = 0
         if language:
-            # One more byte turns the start of a character into a letter of its script.
-            texts = ((piece + b"\x95" * (piece[-2:-1] >= b"\xe0")).decode(errors="ignore") for piece in self.pieces)
+            # A third byte completes a character: as a letter of its script, or as the danda that many scripts share.
+            texts = ((piece + b"\xa4" * (piece[-2:-1] >= b"\xe0")).decode(errors="ignore") for piece in self.pieces)
             allowed[: self.end][foreign_tokens(texts, language)] = 0
         return allowed
 
     @cached_property
     def _spellings(self) -> dict[int, str]:
-        return {token: "" for token in range(self.end)} | {token: text for text, token in self._ids.items()}
+        return dict.fromkeys(range(self.end), "") | {token: text for text, token in self._ids.items()}
 
     def _tuned_language(self, generation: dict[str, object]) -> str | None:
         """The one language that a fine-tune says it is for. Its own detection is unreliable."""
