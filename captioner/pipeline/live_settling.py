@@ -13,8 +13,8 @@ from captioner.pipeline.live_window import agreed, repeated, unsettled, window_s
 from captioner.pipeline.stretches import Stretch
 
 _AGREED_MS = 700  # a word this old settles if two passes agree on it
-_DOUBTED_MS = 1_200  # or this old, if the recogniser is not sure of it
-_OLD_MS = 1_800  # or this old, whatever the passes say
+_DOUBTED_MS = 1_800  # or this old, if the recogniser is not sure of it
+_OLD_MS = 2_400  # or this old, whatever the passes say
 _SURE = 0.8
 _WORTH_SHOWING = 0.7  # recognisers guess how a cut-off word goes on
 _LOST_MS = 600
@@ -108,7 +108,7 @@ class Settler:
             return []
         heard = [word for word in self._settled if word.start_ms + word.end_ms > 2 * window.start_ms]
         fresh = unsettled(words, heard, self.settled_ms)
-        return [word for word in fresh[repeated(words, fresh, self._settled) :] if word.text.strip()]
+        return [word for word in fresh[repeated(words, fresh, self._settled) :] if word.text.strip(" .,")]
 
     def _lost_speech(self, window: Stretch, fresh: Sequence[Word], last_chance: bool) -> bool:
         waiting = window[window.frame_at(max(self.settled_ms, self._mended_ms)) :]
