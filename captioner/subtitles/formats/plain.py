@@ -1,7 +1,7 @@
 """Formats for reading rather than for players: text and TSV, a segment to a line."""
 
 from captioner.domain.transcript import Transcript
-from captioner.storage.tables import format_table
+from captioner.storage.tables import Cell, format_table
 from captioner.subtitles.formats.common import one_line
 
 
@@ -25,5 +25,5 @@ def write_tsv(transcript: Transcript) -> str:
     """Whisper's columns, with times in milliseconds, then those of speaker and translation where they apply."""
     segments = transcript.segments
     texts = ["text", *(name for name in ("speaker", "translation") if any(getattr(s, name) for s in segments))]
-    rows = ((s.start_ms, s.end_ms, *(one_line(getattr(s, name) or "") for name in texts)) for s in segments)
+    rows: list[list[Cell]] = [[s.start_ms, s.end_ms, *(one_line(getattr(s, n) or "") for n in texts)] for s in segments]
     return format_table(["start", "end", *texts], rows)
