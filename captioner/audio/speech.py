@@ -53,6 +53,10 @@ class SpeechDetector:
         frames = self._levelled(sliding_window_view(audio, _CONTEXT + FRAME_SAMPLES)[::FRAME_SAMPLES])
         return np.concatenate([self._run(frames[at : at + _STEP_FRAMES]) for at in range(0, count, _STEP_FRAMES)])
 
+    def _forget(self) -> None:
+        self._memory = [np.zeros((1, 1, 128), np.float32)] * 2
+        self._idle_frames = 0
+
     def _levelled(self, frames: Audio) -> Audio:
         peaks = np.concatenate([self._peaks, np.abs(frames).max(axis=1)])
         self._peaks = peaks[len(frames) :]
@@ -66,7 +70,3 @@ class SpeechDetector:
         if self._idle_frames >= _FORGET_FRAMES:
             self._forget()
         return np.asarray(probabilities, np.float32)
-
-    def _forget(self) -> None:
-        self._memory = [np.zeros((1, 1, 128), np.float32)] * 2
-        self._idle_frames = 0

@@ -44,12 +44,13 @@ def believable(words: Sequence[Word], sound: Stretch) -> bool:
 def without_loops(words: Sequence[Word]) -> list[Word]:
     """A phrase that comes again and again, more than anyone would say it, is kept once."""
     keys = ["".join(filter(str.isalnum, word.text)).lower() for word in words]
-    kept, at = [], 0
+    kept: list[Word] = []
+    at = 0
     while at < len(words):
         period, length = _loop_at(keys, at)
         kept += words[at : at + period]
         at += length
-    return list(kept)
+    return kept
 
 
 def _loop_at(keys: Sequence[str], at: int) -> tuple[int, int]:

@@ -65,7 +65,7 @@ class Stretch:
 
     @property
     def energy(self) -> NDArray[np.float32]:
-        return np.square(self.audio.reshape(-1, FRAME_SAMPLES)).sum(axis=1, dtype=np.float32)
+        return np.asarray(np.square(self.audio.reshape(-1, FRAME_SAMPLES)).sum(axis=1))
 
     def frame_at(self, time_ms: int) -> int:
         """The first frame that ends after a time in the recording."""

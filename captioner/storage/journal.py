@@ -49,4 +49,5 @@ def segment_record(segment: Segment) -> Record:
 
 
 def segment_from(record: Record) -> Segment:
-    return Segment(**record | {"words": tuple(Word(**word) for word in record["words"])})
+    fields: Record = record | {"words": tuple(Word(**word) for word in record["words"])}
+    return Segment(**fields)

@@ -72,7 +72,7 @@ def _product(frames: Node, weight: Floats, bias: Floats) -> Node:
 
 def _integer_product(frames: Node, integers: Any, scale: Floats, lowest: float) -> Node:
     """Frames from `lowest` to 1 become bytes from 0 to 255."""
-    levels = op.fake_quantize(frames, *np.float32([lowest, 1, 0, 255]), 256)
+    levels = op.fake_quantize(frames, *map(np.float32, (lowest, 1, 0, 255)), 256)
     weight = op.convert(op.constant(integers[:, :, None, None]), np.float32)
     return _convolve(levels, op.multiply(weight, scale[:, None, None, None]))
 

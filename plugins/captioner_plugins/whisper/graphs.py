@@ -25,7 +25,7 @@ def early(graph: Graph, config: Config) -> Any:
 
 
 def late(graph: Graph, config: Config) -> Any:
-    """The rest of the encoder. It gives each decoder layer's keys [heads, size, time] and values [heads, time, size]."""
+    """The rest of the encoder. Each row that it gives holds every decoder layer's keys and values."""
     frames, bias = b.to_frames(graph.input([-1, config["d_model"]]), config["d_model"]), graph.input([1, 1, 1, -1])
     frames = _encoder_layers(graph, frames, bias, range(_merge_layer(config), config["encoder_layers"]), config)
     frames = graph.norm(frames, "model.encoder.layer_norm")
@@ -46,7 +46,8 @@ def step(graph: Graph, config: Config, aligning: Sequence[tuple[int, int]]) -> A
     frames = b.to_frames(op.add(rows, op.gather(weights["model.decoder.embed_positions.weight"], position, 0)), width)
     by_clip = b.shape(b.length(bias, 0), -1, heads, size)
     nothing = op.broadcast(np.float32(0), b.shape(b.length(tokens, 0), heads, 0, size))
-    sinks, looks = [], []
+    sinks: list[Node] = []
+    looks = []
     for index in range(config["decoder_layers"]):
         layer = f"model.decoder.layers.{index}"
         mixed = b.to_rows(_project(graph, frames, f"{layer}.self_attn", False), [-1, 3 * heads, 1, size])
@@ -56,7 +57,7 @@ def step(graph: Graph, config: Config, aligning: Sequence[tuple[int, int]]) -> A
             variable = _variable(f"past{len(sinks)}", heads, size)
             pasts.append(op.concat([op.gather(op.read_value(nothing, variable), parents, 0), new], 2))
             sinks.append(op.assign(pasts[-1], variable))
-        frames = op.add(frames, graph.linear(b.attend(queries, *pasts, width), f"{layer}.self_attn.out_proj"))
+        frames = op.add(frames, graph.linear(b.attend(queries, pasts[0], pasts[1], width), f"{layer}.self_attn.out_proj"))
 
         keys, values = graph.input([-1, heads, size, -1]), graph.input([-1, heads, -1, size])
         asking = graph.linear(
@@ -69,7 +70,7 @@ def step(graph: Graph, config: Config, aligning: Sequence[tuple[int, int]]) -> A
         frames = op.add(frames, _feed_forward(graph, frames, layer, config, False))
         if chosen := [head for at, head in aligning if at == index]:
             looks.append(op.gather(shares, chosen, 1))
-    output = weights["proj_out.weight"] if "proj_out.weight" in weights else embedding
+    output = weights["proj_out.weight"] if "proj_out.weight" in weights else embedding  # noqa: SIM401
     logits = graph.linear(graph.norm(frames, "model.decoder.layer_norm"), (output, np.zeros(len(output), np.float32)))
     look = op.reshape(op.reduce_mean(op.concat(looks, 1), [1]), b.shape(-1, b.length(bias, 3)), False)
     return graph.finish([op.softmax(b.to_rows(logits), 1), look], sinks)

@@ -28,6 +28,7 @@ class TorchModel:
         with torch.inference_mode():
             self._heard = self._model.model.encoder(torch.tensor(mels, device=self._model.device)).last_hidden_state
         self._cache: Any = None
+        self._rows = len(clips)
         return [np.ones(config.max_source_positions, np.int64) for _ in clips]
 
     def step(self, clips: Sequence[int], tokens: Sequence[int], parents: Sequence[int]) -> Sequence[Any]:

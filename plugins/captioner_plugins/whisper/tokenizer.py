@@ -47,7 +47,8 @@ class Tokenizer:
 
     def allowed(self, language: str | None) -> NDArray[np.float32]:
         """1 for text and the end, 0 for other tokens and for those in a script that `language` does not use."""
-        allowed = (np.arange(self._size) <= self.end).astype(np.float32)
+        allowed = np.zeros(self._size, np.float32)
+        allowed[: self.end + 1] = 1
         allowed[[token for token in self._suppressed if 0 <= token < self.end]] = 0
         if language:
             # A third byte completes a character: as a letter of its script, or as the danda that many scripts share.

@@ -1,4 +1,5 @@
 import random
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,7 +19,7 @@ def test_telugu_cut_into_tokens_at_any_byte_comes_back_whole():
     for _ in range(50):
         edges = [0, *sorted(chance.sample(range(1, len(data)), 30)), len(data)]
 
-        words = words_from(tokens(*(data[start:end] for start, end in zip(edges, edges[1:], strict=False))))
+        words = words_from(tokens(*(data[start:end] for start, end in pairwise(edges))))
 
         assert [word.text for word in words] == text.split()
 
