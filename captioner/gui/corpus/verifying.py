@@ -105,7 +105,8 @@ class Verifying(QWidget):
         self._typing.stop()
         if self._place is None or (before := self.clip) is None:
             return
-        after = reviewed(before, **verdict | self.form.values())
+        verdict.update(self.form.values())
+        after = reviewed(before, **verdict)
         if after != before:
             self._clips.save(self._place, after)
             if not (typed and self._typed):
