@@ -14,16 +14,23 @@ UV = (sys.executable, "-m", "uv")
 CPU_TORCH = ("--no-deps", "--index-url", "https://download.pytorch.org/whl/cpu")
 
 
+@pytest.fixture(scope="module")
+def torch_wheel(tmp_path_factory):
+    """The build without CUDA."""
+    folder, release = tmp_path_factory.mktemp("torch"), version("torch").partition("+")[0]
+    run(sys.executable, "-m", "pip", "download", *CPU_TORCH, "--dest", folder, f"torch=={release}")
+    return next(folder.glob("*.whl"))
+
+
 @pytest.fixture(params=["wheel", "git"])
-def program(request, tmp_path):
+def program(request, tmp_path, torch_wheel):
     source = f"git+{PROJECT.as_uri()}"
     if request.param == "wheel":
         run(*UV, "build", "--out-dir", tmp_path / "dist", PROJECT)  # through the source archive, which tests that too
         [source] = (tmp_path / "dist").glob("*.whl")
     run(*UV, "venv", "--python", sys.executable, tmp_path / "env")
     install = (*UV, "pip", "install", "--python", tmp_path / "env" / "bin" / "python")
-    run(*install, *CPU_TORCH, f"torch=={version('torch').partition('+')[0]}", cwd=tmp_path)
-    run(*install, source, cwd=tmp_path)
+    run(*install, torch_wheel, source, cwd=tmp_path)
     return tmp_path / "env" / "bin" / "captioner"
 
 
