@@ -31,6 +31,7 @@ class Trainee(ABC):
     learning_rate: float = 1e-5  # suits training in full
     lora_targets: Sequence[str] = ("q_proj", "k_proj", "v_proj", "out_proj")  # names of linear layers
     lora_whole: Sequence[str] = ()  # modules that are trained in full beside LoRA
+    blend: float = 1  # with little data and default settings, the share of what is learnt that is kept
     model: Any = None  # a torch module, once loaded
 
     @abstractmethod

@@ -69,6 +69,8 @@ def finetune(
             report(each.path, _misfits(each, trainee, label_of))
         data = choose_data([clip for each in manifests for clip in each.clips], wishes.unverified, seed)
         recipe = make_recipe(wishes, data.train, trainee.learning_rate, trainee.max_ms, _processes())
+        if not (translate_to or wishes.epochs or wishes.learning_rate) and data.suits_blending:
+            recipe = replace(recipe, blend=trainee.blend)
         languages = {clip.language for clip in data.train}
         plan = {
             "base": base,

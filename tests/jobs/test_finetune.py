@@ -90,6 +90,24 @@ def test_the_best_checkpoint_is_kept_rather_than_the_last(manifest, wav2vec2, tm
     assert [(each == weights(tuned.folder)["lm_head.weight"]).all() for each in seen] == [False, True, False]
 
 
+def test_a_blended_checkpoint_lies_between_the_base_and_the_trained_weights(wav2vec2, tmp_path, monkeypatch):
+    from captioner.corpus.training.learner import Learner
+    from captioner_plugins.training.wav2vec2 import Wav2Vec2Trainee
+
+    manifest = spoken_corpus(tmp_path / "corpus", 16)
+    losses = iter(range(100, 0, -1))
+    monkeypatch.setattr(Learner, "evaluate", lambda learner, clips: (next(losses), ["x"] * len(clips)))
+    whole = captioner.finetune(manifest, wav2vec2, tmp_path / "whole")
+    monkeypatch.setattr(Wav2Vec2Trainee, "blend", 0.5)
+
+    half = captioner.finetune(manifest, wav2vec2, tmp_path / "half")
+
+    base, far, near = (weights(folder)["lm_head.weight"] for folder in (wav2vec2, whole.folder, half.folder))
+    assert half.losses == whole.losses
+    assert abs(far - base).max() > 1e-5
+    assert near == pytest.approx((base + far) / 2, abs=1e-7)
+
+
 def test_the_command_shows_curves_and_lists_the_model(cli, manifest, wav2vec2, tmp_path):
     command = ("finetune", manifest, "--model", wav2vec2, "-o", tmp_path / "mine", "--epochs", "3")
 

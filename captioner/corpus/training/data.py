@@ -13,6 +13,7 @@ UNVERIFIED = 1.0  # by default, drafts never outweigh verified clips
 _DEV_SHARE = 0.12
 _LEAST_TO_HOLD_OUT = 12
 _MOST_DEV_CLIPS = 500
+_LITTLE_MS = 15 * 60_000
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Data:
     train: Sequence[Clip]
     dev: Sequence[Clip]
     test: Sequence[Clip]
+
+    @property
+    def suits_blending(self) -> bool:
+        """Whether there is so little to learn from that a model overfits, yet enough to hold some out."""
+        return len(self.train) >= _LEAST_TO_HOLD_OUT and total_ms(self.train) <= _LITTLE_MS
 
     @property
     def held_out(self) -> Sequence[Clip]:

@@ -1,6 +1,7 @@
 """A model with its optimiser: one step, one evaluation. Several processes each take a share of the clips."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -37,6 +38,7 @@ class Learner:
         self._adapted = _with_lora(trainee) if recipe.lora else None
         self._model = trainee.model.to(accelerator.device)
         self.weights = {name: weights for name, weights in self._model.named_parameters() if weights.requires_grad}
+        self._base = {name: each.detach().clone() for name, each in self.weights.items() if recipe.blend < 1}
         by_pace: dict[float, list[Any]] = {}
         for name, weights in self.weights.items():
             by_pace.setdefault(trainee.pace(name), []).append(weights)
@@ -83,10 +85,20 @@ class Learner:
         loss, tokens = self._summed(losses)
         return loss / tokens, [text for _, text in sorted(gather_object(texts))]
 
+    @contextmanager
+    def blended(self) -> Iterator[None]:
+        """Within the block, the weights are those of a checkpoint: drawn back towards the base model's."""
+        trained = {name: self.weights[name].detach().clone() for name in self._base}
+        self.set_weights({name: base.lerp(trained[name], self._recipe.blend) for name, base in self._base.items()})
+        try:
+            yield
+        finally:
+            self.set_weights(trained)
+
     def set_weights(self, saved: dict[str, Any]) -> None:
         with torch.no_grad():
-            for name, weights in self.weights.items():
-                weights.copy_(saved[name])
+            for name, weights in saved.items():
+                self.weights[name].copy_(weights)
 
     def save(self, folder: Path) -> None:
         """As an ordinary checkpoint. This ends the training."""

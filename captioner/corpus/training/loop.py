@@ -64,11 +64,12 @@ class Run:
             emit(Trained(step + 1, steps, loss))
 
     def _evaluate(self, step: int) -> None:
-        loss, texts = self._learner.evaluate(self._data.dev)
-        score = round(self._judge.score(texts), 3)
-        point = Evaluated(step, self._judge.metric, score, round(loss, 5), self._is_best(score, loss))
-        if point.kept:
-            self._write(self._best_file, self._learner.weights)
+        with self._learner.blended():
+            loss, texts = self._learner.evaluate(self._data.dev)
+            score = round(self._judge.score(texts), 3)
+            point = Evaluated(step, self._judge.metric, score, round(loss, 5), self._is_best(score, loss))
+            if point.kept:
+                self._write(self._best_file, self._learner.weights)
         self.evaluations.append(point)
         self._save_state()
         emit(point)

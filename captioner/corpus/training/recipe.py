@@ -64,6 +64,7 @@ class Recipe:
     seed: int
     steps: int = 0
     warmup_steps: int = 0
+    blend: float = 1  # a checkpoint lies this far from the base model towards the trained weights
 
     def batches(self, clips: Sequence[Clip]) -> Iterator[list[Take]]:
         """The same every time, so that a run can resume."""

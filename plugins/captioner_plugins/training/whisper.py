@@ -28,6 +28,7 @@ _JOINED = 0.2
 
 
 class WhisperTrainee(Trainee):
+    blend = 0.8
     lora_targets = ("q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2")
 
     def __init__(self, checkpoint: Checkpoint) -> None:
