@@ -43,7 +43,8 @@ install_python() {
     "$venv/bin/pip" install -q uv >&2
     if [[ $(uname) == Linux ]] && ! nvidia-smi >/dev/null 2>&1; then
         # PyPI's torch for Linux would bring several gigabytes of CUDA libraries.
-        "$venv/bin/pip" install -q --no-deps --index-url https://download.pytorch.org/whl/cpu "torch==$torch" >&2
+        "$venv/bin/pip" install -q --no-deps --retries 1 "torch==$torch" \
+            --index-url https://download.pytorch.org/whl/cpu >&2
     fi
     "$venv/bin/uv" pip install -q --compile-bytecode --python "$venv/bin/python" "torch==$torch" -e "${root}[$1]" >&2
 }

@@ -14,6 +14,12 @@ def _core() -> Any:
     return openvino.Core()
 
 
+@cache
+def has_bfloat16() -> bool:
+    """Whether the processor computes with it, at twice the speed of float32."""
+    return bool(_core().get_property("CPU", "INFERENCE_PRECISION_HINT").get_type_name() == "bf16")
+
+
 def processor_name() -> str:
     """What a compiled graph depends on, besides the graph."""
     import openvino
@@ -36,5 +42,6 @@ def import_graph(exported: mmap.mmap, threads: int | None) -> Any:
 
 
 def _settings(threads: int | None) -> dict[str, Any]:
-    # Floats stay float32, so that every processor gives like results.
-    return {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False, "INFERENCE_NUM_THREADS": threads or 0}
+    # Either way, OpenVINO narrows no floats of its own accord.
+    precision = "dynamic" if has_bfloat16() else "f32"
+    return {"INFERENCE_PRECISION_HINT": precision, "ENABLE_CPU_PINNING": False, "INFERENCE_NUM_THREADS": threads or 0}

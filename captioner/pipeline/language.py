@@ -10,8 +10,8 @@ from captioner.audio.speech import FRAME_MS
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.stretches import Stretch, cut_at_pauses
 
-_PIECE_MS = (3_000, 12_000)  # the language is checked once in each piece
-_GLANCE_MS = 3_500
+_PIECE_MS = (3_000, 14_000)  # the language is checked once in each piece
+_GLANCE_MS = 3_000
 _STILL_SAME = 0.5  # a glance that gives the current language this much ends the check
 _ENOUGH_SPEECH_MS = 1_500  # less cannot change the language
 _CHANGE_ODDS = 20

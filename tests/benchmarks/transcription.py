@@ -2,7 +2,7 @@
 
 The manifest lists long English recordings, one speaker each. Sorted by id, the first, third and so on were used for
 tuning; the others are joined into one file of at least 12 minutes. The rows are default, clip, base, small, turbo,
-wav2vec2 and encoder.
+wav2vec2 and encoder. --quick leaves out faster-whisper's default set-up, which takes longest.
 """
 
 import sys
@@ -33,7 +33,8 @@ def held_out(manifest):
 
 
 class Benchmark:
-    def __init__(self, manifest, folder):
+    def __init__(self, manifest, folder, quick):
+        self.quick = quick
         self.audio, self.text = held_out(manifest)
         self.long = write_wav(folder / "long.wav", self.audio)
         self.short = write_wav(folder / "short.wav", self.audio[: 10 * SAMPLE_RATE])
@@ -57,7 +58,8 @@ class Benchmark:
         if name in ("base", "small", "turbo"):
             size = "large-v3-turbo" if name == "turbo" else name
             (seconds, wer), (theirs, _) = self.ours("--model", f"whisper-{name}"), self.peer(size, "fastest")
-            return f"{theirs / seconds:.2f}x its fastest, WER {wer - self.peer(size, 'default')[1]:+.2f} on its default"
+            against = "fastest" if self.quick else "default"
+            return f"{theirs / seconds:.2f}x its fastest, WER {wer - self.peer(size, against)[1]:+.2f} on its {against}"
         return getattr(self, name)()
 
     def default(self):
@@ -91,8 +93,8 @@ class Benchmark:
 
 def main(manifest, *rows):
     with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(manifest, Path(folder))
-        for name in rows or ROWS:
+        benchmark = Benchmark(manifest, Path(folder), "--quick" in rows)
+        for name in [row for row in rows if row != "--quick"] or ROWS:
             print(f"{name}: {benchmark.row(name)}", flush=True)
 
 

@@ -12,6 +12,7 @@ import openvino
 import openvino.opset13 as op
 
 from captioner.extension import CaptionerError
+from captioner.models.openvino_runtime import has_bfloat16
 from captioner_plugins.graphs import quantise
 from captioner_plugins.graphs.quantise import Node, per_channel
 from captioner_plugins.graphs.weights import Floats, Weights
@@ -71,6 +72,19 @@ def activate(frames: Node, name: str) -> Node:
     return _ACTIVATIONS[name](frames)
 
 
+def narrow(node: Node) -> Node:
+    """To bfloat16, where the processor has it."""
+    return op.convert(node, "bf16") if has_bfloat16() else node
+
+
+def widen(node: Node) -> Node:
+    return op.convert(node, "f32")
+
+
+def like(values: Floats, node: Node) -> Node:
+    return op.convert(op.constant(values), node.get_element_type())
+
+
 def convolve(frames: Node, weight: Floats, bias: Floats, stride: int = 1, pad: tuple[int, int] = (0, 0)) -> Node:
     """In floats. A weight of three dimensions runs along time alone; one with few input channels is grouped."""
     flat = weight.ndim == 3
@@ -78,10 +92,10 @@ def convolve(frames: Node, weight: Floats, bias: Floats, stride: int = 1, pad: t
     shape = [[1 if flat else stride, stride], *([0 if flat else edge, edge] for edge in pad), [1, 1]]
     groups = _width(frames) // weight.shape[1]
     if groups == 1:
-        return op.add(op.convolution(frames, weight, *shape), per_channel(bias))
-    return op.add(
-        op.group_convolution(frames, weight.reshape(groups, -1, *weight.shape[1:]), *shape), per_channel(bias)
-    )
+        result = op.convolution(frames, like(weight, frames), *shape)
+    else:
+        result = op.group_convolution(frames, like(weight.reshape(groups, -1, *weight.shape[1:]), frames), *shape)
+    return op.add(result, like(per_channel(bias), frames))
 
 
 def to_frames(rows: Node, width: int) -> Node:
@@ -95,8 +109,10 @@ def to_rows(frames: Node, shape: Sequence[int] | Node = None) -> Node:
 
 
 def split_heads(frames: Node, heads: int) -> list[Node]:
-    """Queries, keys and values that lie side by side, each as [1, heads, time, size]."""
-    together = op.reshape(_channels_last(frames, 3 * heads), [1, 3 * heads, -1, _width(frames) // 3 // heads], False)
+    """Queries, keys and values that lie side by side, each narrowed, as [1, heads, time, size]."""
+    together = op.reshape(
+        narrow(_channels_last(frames, 3 * heads)), [1, 3 * heads, -1, _width(frames) // 3 // heads], False
+    )
     return list(op.split(together, 1, 3).outputs())
 
 
@@ -112,7 +128,7 @@ def _width(frames: Node) -> int:
 def attend(queries: Node, keys: Node, values: Node, width: int, bias: Node | None = None) -> Node:
     """From [batch, heads, time, size] to frames."""
     mixed = op.scaled_dot_product_attention(queries, keys, values, bias)
-    return to_frames(op.transpose(mixed, [0, 2, 1, 3]), width)
+    return to_frames(widen(op.transpose(mixed, [0, 2, 1, 3])), width)
 
 
 def length(node: Node, axis: int) -> Node:

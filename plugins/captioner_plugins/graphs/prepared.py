@@ -25,7 +25,7 @@ from captioner.storage.locks import exclusively
 from captioner_plugins.graphs.builder import Graph
 from captioner_plugins.graphs.weights import Floats, Weights
 
-RECIPE = 1  # raise it whenever a graph changes
+RECIPE = 4  # raise it whenever a graph changes
 _SOURCE = "source"
 
 

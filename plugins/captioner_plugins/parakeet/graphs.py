@@ -52,12 +52,14 @@ def step(graph: Graph, config: Config) -> Any:
 def _subsample(graph: Graph, features: Node, config: Config) -> Node:
     stride, pad = config["subsampling_conv_stride"], (config["subsampling_conv_kernel_size"] // 2,) * 2
     name = "encoder.subsampling"
-    image = op.relu(b.convolve(op.unsqueeze(features, [0, 1]), *graph.weights.layer(f"{name}.layers.0"), stride, pad))
+    image = op.relu(
+        b.convolve(b.narrow(op.unsqueeze(features, [0, 1])), *graph.weights.layer(f"{name}.layers.0"), stride, pad)
+    )
     for index in range(2, 3 * int(np.log2(config["subsampling_factor"])) - 1, 3):
         image = b.convolve(image, *graph.weights.layer(f"{name}.layers.{index}"), stride, pad)
         image = op.relu(b.convolve(image, *graph.weights.layer(f"{name}.layers.{index + 1}")))
     weight, bias = graph.weights.layer(f"{name}.linear")
-    frames = b.to_frames(op.transpose(image, [0, 2, 1, 3]), weight[0].size)
+    frames = b.to_frames(op.transpose(b.widen(image), [0, 2, 1, 3]), weight[0].size)
     return graph.linear(frames, (weight, bias), config["hidden_size"] ** 0.5 if config["scale_input"] else 1)
 
 
@@ -79,9 +81,9 @@ def _attention(graph: Graph, frames: Node, layer: str, count: Node, config: Conf
     angles = np.arange(MAX_FRAMES - 1, -MAX_FRAMES - 1, -1)[:, None] / 10_000 ** (np.arange(0, width, 2) / width)
     waves = np.stack([np.sin(angles), np.cos(angles)], axis=-1).reshape(-1, width).astype(np.float32)
     places = (waves @ graph.weights[f"{name}.relative_k_proj.weight"].T) * np.float32((width // heads) ** -0.5)
-    table = op.constant(np.ascontiguousarray(places.reshape(1, -1, heads, width // heads).transpose(0, 2, 3, 1)))
+    table = b.like(places.reshape(1, -1, heads, width // heads).transpose(0, 2, 3, 1).copy(), queries)
     table = b.cut(table, 3, op.subtract([MAX_FRAMES], count), op.add([MAX_FRAMES], count))
-    scores = op.matmul(op.add(queries, (for_place - for_content)[None, :, None]), table, False, False)
+    scores = op.matmul(op.add(queries, b.like((for_place - for_content)[None, :, None], queries)), table, False, False)
 
     # Read in rows one shorter, each row of scores by distance becomes a row of scores by position.
     shorter, start = op.subtract(op.add(count, count), [1]), op.subtract(count, [1])

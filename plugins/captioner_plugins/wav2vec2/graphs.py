@@ -64,7 +64,10 @@ def _positions(graph: Graph, frames: Node, config: Config) -> Node:
     gain, direction = (weights[f"{name}.{part}"] for part in parts)
     weight = gain * direction / np.sqrt(np.square(direction).sum(axis=(0, 1)))
     pad = (weight.shape[2] // 2, (weight.shape[2] - 1) // 2)
-    return b.activate(b.convolve(frames, weight, weights[f"{name}.bias"], pad=pad), config["feat_extract_activation"])
+    return b.activate(
+        b.widen(b.convolve(b.narrow(frames), weight, weights[f"{name}.bias"], pad=pad)),
+        config["feat_extract_activation"],
+    )
 
 
 def _attention(graph: Graph, frames: Node, layer: str, config: Config) -> Node:

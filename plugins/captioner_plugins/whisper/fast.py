@@ -22,15 +22,17 @@ class FastModel:
         self.batch_size = int(np.clip(_BATCH_BYTES // (8 * self._layers * config["d_model"] * self._total), 1, 12))
         self._memory = np.zeros(0, np.float32)
 
-    def encode(self, clips: Sequence[Audio], keep: float) -> list[Sizes]:
-        merged = [self._early(clip, keep) for clip in clips]
+    def encode(self, clips: Sequence[Audio], keep: Sequence[float]) -> list[Sizes]:
+        merged = list(map(self._early, clips, keep))
         longest = max(len(sizes) for _, sizes in merged)
         self._make_room(len(clips), longest)
         for slot, (frames, sizes) in enumerate(merged):
             count, bias = len(sizes), _bias(sizes)
-            projected = self._networks["late"](frames, bias)[0].reshape(count, self._layers, 2, self._heads, -1)
-            self._keys[:, slot, ..., :count] = projected[:, :, 0].transpose(1, 2, 3, 0)
-            self._values[:, slot, :, :count] = projected[:, :, 1].transpose(1, 2, 0, 3)
+            keys, values = self._networks["late"](frames, bias)
+            self._keys[:, slot, ..., :count] = keys.reshape(self._layers, self._heads, -1, count)
+            self._values[:, slot, :, :count] = values.reshape(count, self._layers, self._heads, -1).transpose(
+                1, 2, 0, 3
+            )
             self._bias[slot, ..., :count] = bias[0]
         self._slots, self._position = list(range(len(clips))), 0
         self._networks["step"].reset()

@@ -16,23 +16,25 @@ def early(graph: Graph, config: Config) -> Any:
     """Mels [2 * time, bins], each frame's position and the log of its weight in attention give [time, width]."""
     bins, weights = config["num_mel_bins"], graph.weights
     mels, positions, bias = graph.input([-1, bins]), graph.input([-1], np.int64), graph.input([1, 1, 1, -1])
-    frames = b.to_frames(mels, bins)
+    frames = b.narrow(b.to_frames(mels, bins))
     for name, stride in (("conv1", 1), ("conv2", 2)):
         frames = b.activate(b.convolve(frames, *weights.layer(f"model.encoder.{name}"), stride, (1, 1)), "gelu")
     places = op.gather(weights["model.encoder.embed_positions.weight"], positions, 0)
-    frames = op.add(frames, b.to_frames(places, config["d_model"]))
+    frames = op.add(b.widen(frames), b.to_frames(places, config["d_model"]))
     return graph.finish([b.to_rows(_encoder_layers(graph, frames, bias, range(_merge_layer(config)), config))])
 
 
 def late(graph: Graph, config: Config) -> Any:
-    """The rest of the encoder. Each row that it gives holds every decoder layer's keys and values."""
+    """The rest of the encoder. It gives all decoder layers' keys [channels, time] and values [time, channels]."""
     frames, bias = b.to_frames(graph.input([-1, config["d_model"]]), config["d_model"]), graph.input([1, 1, 1, -1])
     frames = _encoder_layers(graph, frames, bias, range(_merge_layer(config), config["encoder_layers"]), config)
     frames = graph.norm(frames, "model.encoder.layer_norm")
-    names = [
-        f"model.decoder.layers.{at}.encoder_attn.{kv}_proj" for at in range(config["decoder_layers"]) for kv in "kv"
-    ]
-    return graph.finish([b.to_rows(graph.linear(frames, graph.weights.layer(*names), fixed=True))])
+    names = [f"model.decoder.layers.{at}.encoder_attn" for at in range(config["decoder_layers"])]
+    keys, values = (
+        graph.linear(frames, graph.weights.layer(*(f"{name}.{part}_proj" for name in names)), fixed=True)
+        for part in "kv"
+    )
+    return graph.finish([op.squeeze(keys, [0, 2]), b.to_rows(values)])
 
 
 def step(graph: Graph, config: Config, aligning: Sequence[tuple[int, int]]) -> Any:
@@ -57,7 +59,9 @@ def step(graph: Graph, config: Config, aligning: Sequence[tuple[int, int]]) -> A
             variable = _variable(f"past{len(sinks)}", heads, size)
             pasts.append(op.concat([op.gather(op.read_value(nothing, variable), parents, 0), new], 2))
             sinks.append(op.assign(pasts[-1], variable))
-        frames = op.add(frames, graph.linear(b.attend(queries, pasts[0], pasts[1], width), f"{layer}.self_attn.out_proj"))
+        frames = op.add(
+            frames, graph.linear(b.attend(queries, pasts[0], pasts[1], width), f"{layer}.self_attn.out_proj")
+        )
 
         keys, values = graph.input([-1, heads, size, -1]), graph.input([-1, heads, -1, size])
         asking = graph.linear(
@@ -81,6 +85,7 @@ def _merge_layer(config: Config) -> int:
 
 
 def _encoder_layers(graph: Graph, frames: Node, bias: Node, indices: range, config: Config) -> Node:
+    bias = b.narrow(bias)
     for index in indices:
         layer = f"model.encoder.layers.{index}"
         parts = b.split_heads(_project(graph, frames, f"{layer}.self_attn", True), config["encoder_attention_heads"])

@@ -19,10 +19,10 @@ _WINDOW = np.hanning(401)[:-1]
 class Model(Protocol):
     batch_size: int
 
-    def encode(self, clips: Sequence[Audio], keep: float) -> Sequence[NDArray[np.int64]]:
+    def encode(self, clips: Sequence[Audio], keep: Sequence[float]) -> Sequence[NDArray[np.int64]]:
         """Start on new clips. For each, how many 20 ms positions each of the encoder's outputs stands for.
 
-        The runtime may merge the speech's frames down to the share `keep`; at 1, it must not merge the padding either.
+        The runtime may merge a clip's frames down to its share in `keep`; at 1, it keeps all the padding too.
         """
 
     def step(self, clips: Sequence[int], tokens: Sequence[int], parents: Sequence[int]) -> Sequence[Any]:

@@ -1,6 +1,5 @@
 """Whisper's prompts, languages and results, for every runtime."""
 
-import os
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
@@ -21,7 +20,8 @@ from captioner_plugins.whisper.tokenizer import Tokenizer
 
 # Their scripts cost two or three tokens a letter, so 30 s of speech would not fit in the decoder.
 _DENSE = frozenset("am as bn bo gu hi hy ka km kn lo ml mr my ne pa sa si ta te".split())  # noqa: SIM905
-_KEEP = float(os.environ.get("R_KEEP", 0.6))
+_KEEP = 0.6
+_FEW_FRAMES = 450  # merging below this saves little time
 _PADDING_ONLY = 0.999
 
 
@@ -39,8 +39,8 @@ def load(setup: Setup) -> "Whisper":
 
     def exercise(drafts: Networks, clips: Sequence[Audio]) -> None:
         draft = Whisper(setup, FastModel(config, drafts))
-        draft.recognise(clips[:1], Request(careful=True))
-        draft.recognise(clips[1:], Request())
+        for clip in clips:
+            draft.recognise([clip], Request(hurry=True))
 
     return Whisper(setup, FastModel(config, load_networks(setup.checkpoint, builders, exercise, setup.threads)))
 
@@ -70,7 +70,7 @@ class Whisper(Recogniser):
     def detect_language(self, clip: Audio, careful: bool) -> dict[str, float]:
         if self._sole_language:
             return {self._sole_language: 1}
-        self._model.encode([clip], _PADDING_ONLY if careful else self._keep(careful))
+        self._model.encode([clip], [_PADDING_ONLY if careful else _KEEP])
         codes, tokens = zip(*self._tokenizer.languages.items(), strict=True)
         shares = self._model.step([0], [self._tokenizer.start], [0])[0][0, tokens].astype(float) + 1e-30
         return dict(zip(codes, (shares / shares.sum()).tolist(), strict=True))
@@ -84,11 +84,10 @@ class Whisper(Recogniser):
             self._model,
             self._tokenizer.end,
             self._allowed(written if request.careful or written != "en" else None),
-            self._options.beams
-            or (4 if request.vocabulary else 1 if request.hurry else int(os.environ.get("R_BEAMS", 1))),
+            self._options.beams or (4 if request.vocabulary else 1),
             self._booster(tuple(request.vocabulary)) if request.vocabulary else None,
         )
-        sizes = self._model.encode(clips, self._keep(request.careful))
+        sizes = self._model.encode(clips, [self._keep(clip, request.careful) for clip in clips])
         paths = search.run([self._tokenizer.prompt(language, bool(request.translate_to))] * len(clips), limits)
         return [self._result(*each, written) for each in zip(clips, sizes, paths, strict=True)]
 
@@ -101,8 +100,10 @@ class Whisper(Recogniser):
         shares = self.detect_language(clip, careful=True)
         return max(shares, key=shares.__getitem__)
 
-    def _keep(self, careful: bool) -> float:
-        return _KEEP if self._options.merge and not careful else 1
+    def _keep(self, clip: Audio, careful: bool) -> float:
+        if careful or not self._options.merge:
+            return 1
+        return min(max(_KEEP, _FEW_FRAMES * POSITION_SAMPLES / max(len(clip), 1)), _PADDING_ONLY)
 
     def _result(self, clip: Audio, sizes: Sizes, path: Path, language: str) -> Recognition:
         steps = path.steps()

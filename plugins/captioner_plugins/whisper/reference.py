@@ -22,7 +22,7 @@ class TorchModel:
         )
         self._aligning = alignment_heads(setup.checkpoint)
 
-    def encode(self, clips: Sequence[Audio], keep: float) -> list[Sizes]:
+    def encode(self, clips: Sequence[Audio], keep: Sequence[float]) -> list[Sizes]:
         config = self._model.config
         mels = np.stack([features(clip, config.num_mel_bins, config.max_source_positions).T for clip in clips])
         with torch.inference_mode():
