@@ -75,12 +75,14 @@ class Run:
         emit(point)
 
     def _is_best(self, score: float, loss: float) -> bool:
-        """The best score wins, and the later of equals. The base model stays only if it is clearly the best."""
+        """The best score wins. Of scores that only chance sets apart, the later wins if it has learnt something."""
         if not self.evaluations:
             return True
-        best = next(point for point in reversed(self.evaluations) if point.kept)
-        gain = best.score - score if self._judge.lower_is_better else score - best.score
-        return gain >= 0 if best.step else gain > 0 or (loss < best.loss and gain >= -self._judge.noise)
+        sign = 1 if self._judge.lower_is_better else -1
+        gain = min(sign * (point.score - score) for point in self.evaluations)
+        base = self.evaluations[0]
+        learnt = loss < base.loss or sign * (base.score - score) > 0
+        return gain > 0 or (learnt and gain >= -self._judge.noise)
 
     def _resume(self) -> None:
         state = _load(self._state_file)
