@@ -94,7 +94,8 @@ class Benchmark:
 def main(manifest, *rows):
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(manifest, Path(folder), "--quick" in rows)
-        for name in [row for row in rows if row != "--quick"] or ROWS:
+        # The encoder comes last: it loads models here, and a child's peak memory starts from its parent's.
+        for name in sorted(set(rows) - {"--quick"}, key=ROWS.index) or ROWS:
             print(f"{name}: {benchmark.row(name)}", flush=True)
 
 
