@@ -99,11 +99,8 @@ def _in_own_script(words: list[Word], language: str | None) -> list[Word]:
     """Words in another script are no use to the reader, but those in Latin letters can be sounded out."""
     if language is None or not in_wrong_script(text_of(words), language):
         return words
-    emit(
-        Notice(
-            f"Near {timedelta(seconds=words[0].start_ms // 1000)} the model could not write {language_name(language)} in its own script. Choose a model that is made for it."
-        )
-    )
+    when, name = timedelta(seconds=words[0].start_ms // 1000), language_name(language)
+    emit(Notice(f"Near {when} the model could not write {name} in its own script. Choose a model made for it."))
     return [word for word in words if all(map(str.isascii, foreign_letters(language).findall(word.text)))]
 
 

@@ -15,7 +15,8 @@ def thin_padding(spoken: int, total: int) -> Sizes:
     """Sizes that leave a frame for each spoken position, and only a few for the silence that fills the window."""
     far = total - _LAST_PADDING
     near = min(spoken + _NEAR_PADDING, far)
-    return np.diff(np.array([*range(near), *range(near, far, _PADDING_STEP), *range(far, total + 1)], np.int64))
+    edges = [*range(near), *range(near, far, _PADDING_STEP), *range(far, total + 1)]
+    return np.diff(edges).astype(np.int64)
 
 
 def merge_neighbours(frames: Frames, sizes: Sizes, spoken: int, keep: float) -> tuple[Frames, Sizes]:
