@@ -154,7 +154,7 @@ def _cards() -> list[tuple[str, Spec[Any], ModelCard]]:
     return [
         (word, spec, card)
         for word, kind in KINDS.items()
-        for spec, card in sorted(catalogue.cards(kind), key=lambda pair: pair[1].name)
+        for spec, card in sorted(catalogue.cards(kind), key=_usefulness)
         if spec.models or word in ("recogniser", "translator")
     ]
 
@@ -210,3 +210,9 @@ def _runner(checkpoint: Checkpoint) -> tuple[str, Spec[Any]]:
                 return word, spec
     model_type = checkpoint.config.get("model_type", "nameless")
     raise UsageError(f"No plugin runs '{checkpoint.name}' (a {model_type} model). See 'captioner plugins'.")
+
+
+def _usefulness(pair: tuple[object, ModelCard]) -> tuple[bool, bool, str]:
+    """Those that may be chosen by default come first, and among them those for many languages."""
+    card = pair[1]
+    return not card.rank, card.languages is not None and len(card.languages) == 1, card.name

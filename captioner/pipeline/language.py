@@ -16,6 +16,7 @@ _STILL_SAME = 0.5  # a glance that gives the current language this much ends the
 _ENOUGH_SPEECH_MS = 1_500  # less cannot change the language
 _CHANGE_ODDS = 20
 _ENGLISH_PRIOR = 4  # detectors hear a foreign accent as a foreign language
+_ACCENT_PRIOR = 15  # and given some seconds of a language that really is foreign, they leave English next to nothing
 
 
 class LanguageTracker:
@@ -37,12 +38,16 @@ class LanguageTracker:
             if glance.get(self.language, 0) >= _STILL_SAME * sum(glance.values()):
                 return self.language
         shares = self._engine.detect_language(stretch.audio, careful=True)
-        odds = {code: share * self._prior(code) for code, share in shares.items()}
+        odds = {code: share * self._prior(code, stretch) for code, share in shares.items()}
         self.language = max(odds, key=odds.__getitem__, default=None)
         return self.language
 
-    def _prior(self, code: str) -> float:
-        return _CHANGE_ODDS if code == self.language else _ENGLISH_PRIOR if code == "en" else 1
+    def _prior(self, code: str, stretch: Stretch) -> float:
+        if code == self.language:
+            return _CHANGE_ODDS
+        if code != "en":
+            return 1
+        return _ACCENT_PRIOR if not self.language and stretch.speech_ms >= _GLANCE_MS else _ENGLISH_PRIOR
 
 
 def by_language(speech: Iterable[Stretch], engine: Engine) -> Iterator[tuple[str | None, Stretch]]:
