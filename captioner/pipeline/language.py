@@ -1,7 +1,7 @@
 """Follows which language is spoken, and where it changes."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import log
 
 import numpy as np
@@ -11,6 +11,7 @@ from captioner.pipeline.engine import Engine
 from captioner.pipeline.stretches import Stretch, cut_at_pauses
 
 _PIECE_MS = (3_000, 14_000)  # the language is checked once in each piece
+_TURN_MS = 800
 _GLANCE_MS = 3_000
 _STILL_SAME = 0.5  # a glance that gives the current language this much ends the check
 _ENOUGH_SPEECH_MS = 1_500  # less cannot change the language
@@ -56,7 +57,7 @@ def by_language(speech: Iterable[Stretch], engine: Engine) -> Iterator[tuple[str
         yield from ((engine.fixed_language, piece) for piece in speech)
         return
     tracker, held, before = LanguageTracker(engine), Stretch.empty(), None
-    for piece in cut_at_pauses(speech, *_PIECE_MS):
+    for piece in chain.from_iterable(map(_turns, cut_at_pauses(speech, *_PIECE_MS))):
         language = tracker.hear(piece)
         if before and language and language != before:
             both = held + piece
@@ -67,6 +68,16 @@ def by_language(speech: Iterable[Stretch], engine: Engine) -> Iterator[tuple[str
         held, before = piece, language
     if len(held):
         yield before, held
+
+
+def _turns(piece: Stretch) -> Iterator[Stretch]:
+    """Split at each long pause, where another speaker may take over."""
+    start, least = 0, _PIECE_MS[0] // FRAME_MS
+    for frame, length_ms in piece.pauses():
+        if length_ms >= _TURN_MS and start + least <= frame <= len(piece) - least:
+            yield piece[start:frame]
+            start = frame
+    yield piece[start:]
 
 
 def _change_point(stretch: Stretch, old: str, new: str, engine: Engine) -> int:

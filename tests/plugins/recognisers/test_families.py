@@ -55,7 +55,9 @@ def test_the_fast_path_agrees_with_the_unquantised_model(model):
     (fast,), (exact,) = (load(model, runtime=each).recognise(clips, Request("en")) for each in ("auto", "torch"))
 
     assert word_error_rate(text_of(exact.words), text_of(fast.words)) == 0
-    assert max(abs(one.start_ms - other.start_ms) for one, other in zip(fast.words, exact.words, strict=True)) <= 160
+    gaps = [abs(one.start_ms - other.start_ms) for one, other in zip(fast.words, exact.words, strict=True)]
+    assert np.median(gaps) <= 40
+    assert max(gaps) <= 500  # a word after a pause may start anywhere in it
 
 
 @pytest.mark.parametrize("samples", [0, 1, 399, 1600])
