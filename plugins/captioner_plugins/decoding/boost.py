@@ -1,6 +1,5 @@
 """Favours the user's terms. A hypothesis earns a bonus as it spells one, and keeps it only if it gets to the end."""
 
-import os
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
@@ -24,7 +23,7 @@ class Booster:
         self._terms = sorted({form.encode() for term in spelt for form in (term, term[:2].upper() + term[2:])})
         self._pieces = pieces
         self._ids = {piece: at for at, piece in enumerate(pieces) if piece}
-        self._per_byte, self._most = float(os.environ.get("B_PER", per_byte)), float(os.environ.get("B_MOST", most))
+        self._per_byte, self._most = per_byte, most
         self.next_tokens = lru_cache(None)(self._next_tokens)
 
     def step(self, spelling: Spelling, token: int | None) -> tuple[Spelling, float]:
