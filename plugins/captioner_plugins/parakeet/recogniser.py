@@ -19,6 +19,7 @@ from captioner_plugins.parakeet import LANGUAGES, graphs
 _FRAME_MS = 80
 _WINDOW = np.pad(np.hanning(400), 56)
 _LEAST_SAMPLES = 8 * HOP
+_CALMING = 6  # taken from the logits of capitals inside a word
 
 
 def load(setup: Setup) -> "Parakeet":
@@ -42,6 +43,12 @@ def features(clip: Audio, bins: int) -> NDArray[np.float32]:
     return np.asarray((logs - logs.mean(axis=0)) / (logs.std(axis=0, ddof=1) + 1e-5), np.float32)
 
 
+def _shouts(result: Recognition) -> bool:
+    """Now and then the model slips into capitals, in which it spells badly."""
+    capitals = [word.text.isupper() and sum(map(str.isalpha, word.text)) > 1 for word in result.words]
+    return any(all(capitals[at : at + 3]) for at in range(len(capitals) - 2))
+
+
 class Parakeet(Recogniser):
     batch_size = 8
 
@@ -63,8 +70,17 @@ class Parakeet(Recogniser):
         memory = np.zeros((2 * self._config["num_decoder_layers"], self._config["decoder_hidden_size"]), np.float32)
         starts = [Hypothesis(clip, (self._blank, memory)) for clip in range(len(clips))]
         booster = self._booster(tuple(request.vocabulary)) if request.vocabulary else None
-        step = partial(self._step, heard, self._banned(request.language))
-        return [self._result(best.emitted) for best in search(step, starts, [len(each) for each in heard], booster)]
+
+        def decode(banned: NDArray[np.float32]) -> list[Recognition]:
+            found = search(partial(self._step, heard, banned), starts, [len(each) for each in heard], booster)
+            return [self._result(best.emitted) for best in found]
+
+        results = decode(self._banned(request.language))
+        if any(map(_shouts, results)):
+            inner_capitals = np.array([any(map(str.isupper, text[2 * text.startswith(" ") :])) for text in self._texts])
+            calmer = decode(self._banned(request.language) - np.float32(_CALMING) * inner_capitals)
+            results = [second if _shouts(first) else first for first, second in zip(results, calmer, strict=True)]
+        return results
 
     def _step(
         self, heard: Sequence[NDArray[np.float32]], banned: NDArray[np.float32], due: Sequence[Hypothesis]

@@ -55,7 +55,7 @@ class Whisper(Recogniser):
         self._tokenizer = Tokenizer(setup.checkpoint)
         self._most_tokens = config["max_target_positions"] - 4
         self._allowed = lru_cache(self._tokenizer.allowed)
-        self._booster = lru_cache(1)(lambda terms: Booster(terms, self._tokenizer.pieces, 1.3, 9, -1))
+        self._booster = lru_cache(1)(lambda terms: Booster(terms, self._tokenizer.pieces, 1, 7, -1))
         self.batch_size = model.batch_size
         only = card.languages if card and card.languages and len(card.languages) == 1 else None
         self.languages = only or tuple(self._tokenizer.languages) or ("en",)

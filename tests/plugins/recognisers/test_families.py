@@ -96,3 +96,15 @@ def test_a_checkpoints_own_code_is_never_run(tmp_path, clip):
 
     assert "ticket" in transcript.text
     assert not (tmp_path / "ran").exists()
+
+
+def test_parakeet_is_brought_back_when_it_slips_into_capitals(monkeypatch):
+    parakeet, clips = load("parakeet"), [speak(SECOND)]
+    capitals = np.array([text.isupper() for text in parakeet._texts])
+    monkeypatch.setattr(parakeet, "_banned", lambda language: np.float32(40) * capitals)
+    monkeypatch.setattr("captioner_plugins.parakeet.recogniser._CALMING", 80)
+
+    (result,) = parakeet.recognise(clips, Request("en"))
+
+    assert result.words
+    assert not any(word.text[1:].isupper() for word in result.words)
