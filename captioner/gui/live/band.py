@@ -1,10 +1,11 @@
 """Lines of captions that roll up and never back, so that a reader keeps their place."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from unicodedata import bidirectional
 
 from PySide6.QtCore import QEasingCurve, QPointF, QRectF, Qt, QVariantAnimation
 from PySide6.QtGui import QColor, QFont, QPainter, QPen, QTextCharFormat, QTextLayout, QTextOption
+from PySide6.QtWidgets import QWidget
 
 from captioner.domain.live_roll import Paragraph
 
@@ -17,14 +18,14 @@ Row = tuple[Paragraph, int]
 
 
 class Band:
-    def __init__(self, repaint: Callable[[], None]) -> None:
+    def __init__(self, view: QWidget) -> None:
         self._paragraphs: Sequence[Paragraph] = ()
         self._layouts: dict[Paragraph, QTextLayout] = {}
         self._rows: list[Row] = []
         self._top: Row | None = None
         self._font, self._box = QFont(), QRectF()
-        self._rolling = QVariantAnimation(duration=_ROLL_MS, easingCurve=QEasingCurve(QEasingCurve.Type.OutQuad))
-        self._rolling.valueChanged.connect(lambda _: repaint())
+        self._rolling = QVariantAnimation(view, duration=_ROLL_MS, easingCurve=QEasingCurve(QEasingCurve.Type.OutQuad))
+        self._rolling.valueChanged.connect(lambda _: view.update())
 
     @property
     def lines(self) -> list[str]:

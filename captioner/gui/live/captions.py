@@ -20,7 +20,7 @@ class CaptionView(QWidget):
     def __init__(self, look: Look) -> None:
         super().__init__()
         self.look, self.status, self.translating = look, "", False
-        self.spoken, self.translated = Band(self.update), Band(self.update)
+        self.spoken, self.translated = Band(self), Band(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def set_look(self, look: Look, translating: bool) -> None:

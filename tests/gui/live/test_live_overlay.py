@@ -1,12 +1,14 @@
 import pytest
 import regex
-from PySide6.QtCore import QPoint, Qt
+import shiboken6
+from PySide6.QtCore import QPoint, Qt, QVariantAnimation
 
 from captioner.domain.live import Enriched, Final, Level, Partial, Utterance
 from captioner.domain.live_roll import Roll
 from captioner.domain.text import split_words
 from captioner.domain.transcript import Segment
 from captioner.gui import kit
+from captioner.gui.live.captions import CaptionView
 from captioner.gui.live.look import PRESETS, Look
 
 SCRIPTS = {
@@ -123,3 +125,11 @@ def test_each_turn_starts_a_labelled_paragraph_and_old_captions_fade():
     now[0] = 60
     assert roll.add(Level(-90))
     assert not roll.spoken
+
+
+def test_a_roll_ends_with_its_view(qapp):
+    view = CaptionView(Look())
+    rolls = view.findChildren(QVariantAnimation)
+    shiboken6.delete(view)
+
+    assert [shiboken6.isValid(roll) for roll in rolls] == [False, False]
