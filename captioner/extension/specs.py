@@ -46,6 +46,10 @@ class ModelCard:
     rank: int = 0  # the highest that fits is the default; 0 is never chosen unasked
     detector_rank: int = 0  # likewise, for detecting the language on other models' behalf
 
+    @property
+    def has_one_language(self) -> bool:
+        return self.languages is not None and len(self.languages) == 1
+
 
 @dataclass(frozen=True)
 class Checkpoint:

@@ -57,7 +57,7 @@ class Whisper(Recogniser):
         self._allowed = lru_cache(self._tokenizer.allowed)
         self._booster = lru_cache(1)(lambda terms: Booster(terms, self._tokenizer.pieces, 1, 7, -1))
         self.batch_size = model.batch_size
-        only = card.languages if card and card.languages and len(card.languages) == 1 else None
+        only = card.languages if card and card.has_one_language else None
         self.languages = only or tuple(self._tokenizer.languages) or ("en",)
         # Turbo and the distilled models, with their short decoders, ignore the request to translate.
         taught = setup.checkpoint.read_json("generation_config.json").get("task") == "translate"
