@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -22,6 +22,7 @@ from PySide6.QtWidgets import QMainWindow, QScrollArea, QStackedWidget
 
 from captioner.domain.errors import explain
 from captioner.gui import kit
+from captioner.gui.kit.errands import finish_errands
 from captioner.gui.kit.focus import move_focus
 from captioner.gui.rail import PAGES, Rail
 from captioner.gui.shortcuts import ShortcutSheet
@@ -30,6 +31,8 @@ from captioner.worker import lanes
 _USUAL_SIZE = QSize(1240, 780)
 _LEAST_SIZE = QSize(560, 320)
 _NARROW_BELOW = 1060
+_MODELS_KEPT_S = 15 * 60
+_SAVING_S = 10
 
 
 class BrokenPage(kit.Page):
@@ -69,6 +72,9 @@ class Shell(QMainWindow):
         self._shortcuts: list[tuple[QKeySequence, str]] = []
         self._add_shortcuts()
         kit.theme().changed.connect(self._fit_rail)
+        self.tidying = QTimer(self, interval=60_000)
+        self.tidying.timeout.connect(lambda: lanes.close_idle(_MODELS_KEPT_S))
+        self.tidying.start()
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode())):
             self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))
 
@@ -132,6 +138,7 @@ class Shell(QMainWindow):
         self.hide()
         kit.catalogue().stop()
         lanes.close_all()
+        finish_errands(_SAVING_S)
         self.ended.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -1,5 +1,6 @@
 """Workers by purpose, so that one kind of job never waits for another or evicts its models."""
 
+import time
 from typing import Literal
 
 from captioner.worker.process import CANCEL_GRACE_S, Worker
@@ -26,11 +27,11 @@ def trim(lane: Lane) -> None:
         worker.close()
 
 
-def close_idle() -> None:
+def close_idle(for_seconds: float = 0) -> None:
     """Let go of the models and plugins that workers have loaded."""
     for workers in _workers.values():
         for worker in workers:
-            if worker.idle:
+            if worker.idle and time.monotonic() - worker.last_used >= for_seconds:
                 worker.close()
 
 

@@ -4,6 +4,7 @@ import multiprocessing
 import pickle
 import signal
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -26,12 +27,13 @@ class Worker:
 
     def __init__(self) -> None:
         self.alive = True
+        self.last_used = time.monotonic()
         self._process: BaseProcess | None = None
         self._reply: Reply | None = None
         self._deadline: threading.Timer | None = None
         self._lock = threading.RLock()
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
-        self._reader = threading.Thread(target=self._read, name="worker replies", daemon=True)
+        self._reader = threading.Thread(target=self._read, name="captioner replies", daemon=True)
         self._reader.start()
 
     @property
@@ -52,8 +54,11 @@ class Worker:
             else:
                 reply(Failed(_last_words(None)))
 
-    def send(self, order: Call | Consent) -> None:
-        self._outbox.put(pickle.dumps(order))
+    def send(self, reply: Reply, order: Call | Consent) -> None:
+        """For the job that `reply` listens to. An order that comes too late must not reach the next."""
+        with self._lock:
+            if self._reply is reply:
+                self._outbox.put(pickle.dumps(order))
 
     def cancel(self, reply: Reply) -> None:
         """Stop the job that `reply` listens to at its next event, which keeps the models loaded, or else by force."""
@@ -102,7 +107,7 @@ class Worker:
             their_orders, orders = _SPAWN.Pipe(duplex=False)
             replies, their_replies = _SPAWN.Pipe(duplex=False)
             self._process = self.launch(their_orders, their_replies)
-            threading.Thread(target=self._write, args=(orders,), name="worker orders", daemon=True).start()
+            threading.Thread(target=self._write, args=(orders,), name="captioner orders", daemon=True).start()
             with replies, suppress(EOFError, OSError):
                 while True:
                     self._pass_on(replies.recv())
@@ -125,6 +130,7 @@ class Worker:
 
     def _end(self, ending: Ending) -> None:
         with self._lock:
+            self.last_used = time.monotonic()
             reply, self._reply = self._reply, None
             if self._deadline:
                 self._deadline.cancel()

@@ -1,21 +1,39 @@
+import gc
+from functools import partial
+
 import pytest
 
 from captioner.gui import kit
 from captioner.gui.kit import consent
 from captioner.gui.shell import Shell
 from captioner.worker import lanes
+from tests.support.leftovers import clear_away
 from tests.support.window import ThreadWorker
+
+PATIENCE_MS = 120_000
 
 
 @pytest.fixture(autouse=True)
-def workers(qapp, home):
-    """Workers last for one test, like the home folder that they know."""
+def clean_slate(qapp, home):
+    """Every test starts alike, and fails if anything of it could reach the next."""
+    kit.theme().apply("system", 100)
+    gc.freeze()  # collecting and searching then cover only what the test made
     yield
-    if kit.catalogue.cache_info().currsize:
-        kit.catalogue().stop()
-        kit.catalogue().blockSignals(True)
-    kit.catalogue.cache_clear()
-    lanes.close_all()
+    try:
+        faults = clear_away()
+    finally:
+        gc.unfreeze()
+    assert faults == []
+
+
+@pytest.fixture
+def qtbot(qtbot):
+    """Waits are long enough for a busy machine, and a widget lasts until it is closed at the end."""
+    for name in ("waitUntil", "waitSignal", "waitSignals", "waitCallback", "waitExposed", "waitActive"):
+        setattr(qtbot, name, partial(getattr(qtbot, name), timeout=PATIENCE_MS))
+    kept, add = [], qtbot.addWidget
+    qtbot.addWidget = lambda widget, **how: kept.append(widget) or add(widget, **how)
+    return qtbot
 
 
 @pytest.fixture

@@ -53,14 +53,14 @@ def views(name, window, qtbot, folder):
     assert not isinstance(page, BrokenPage), page.problem
 
     def settled():
-        qtbot.waitUntil(lambda: not any(each.busy for each in page.findChildren(kit.JobRunner)), timeout=60_000)
+        qtbot.waitUntil(lambda: not any(each.busy for each in page.findChildren(kit.JobRunner)))
         settle()
         return page
 
-    qtbot.waitUntil(lambda: kit.catalogue().loaded and window.isActiveWindow(), timeout=60_000)
+    qtbot.waitUntil(lambda: kit.catalogue().loaded and window.isActiveWindow())
     yield settled()
     fill(name, page, folder)
-    qtbot.waitUntil(lambda: not any(each.isVisible() for each in page.findChildren(kit.EmptyState)), timeout=60_000)
+    qtbot.waitUntil(lambda: not any(each.isVisible() for each in page.findChildren(kit.EmptyState)))
     yield settled()
     for tabs in page.findChildren(QTabWidget):
         for index in range(tabs.count()):

@@ -8,7 +8,7 @@ def test_plugins_from_another_package_appear_in_the_window(request, qtbot, tmp_p
     monkeypatch.syspath_prepend(install_examples(tmp_path / "site"))  # workers inherit the path
     page = request.getfixturevalue("window").go("plugins")
 
-    qtbot.waitUntil(lambda: kit.catalogue().loaded, timeout=120_000)
+    qtbot.waitUntil(lambda: kit.catalogue().loaded)
 
     shown = {label.text() for label in page.findChildren(kit.ElidedLabel)}
     assert {"captioner-examples", "numbers", "loudness", "phrasebook", "mask"} <= shown

@@ -1,4 +1,5 @@
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -137,6 +138,15 @@ def test_one_page_failing_to_close_does_not_stop_another_from_saving(plain):
     plain.close()
 
     assert editor.calls == ["shut_down"]
+
+
+def test_quitting_waits_for_a_file_that_is_being_saved(plain):
+    saved = []
+    kit.in_background(plain, lambda: time.sleep(0.2) or saved.append(True), lambda _: None)
+
+    plain.quit()
+
+    assert saved
 
 
 def test_a_pages_shortcut_works_only_there_and_is_listed(plain, qtbot):

@@ -44,7 +44,7 @@ class ThreadWorker(Worker):
                 server.run_jobs()
 
         for target in (server.take_orders, run_jobs):
-            threading.Thread(target=target, daemon=True).start()
+            threading.Thread(target=target, name="captioner job", daemon=True).start()
 
 
 def press(root, name):
@@ -63,7 +63,7 @@ def open_dialog(qtbot, root):
     def showing():
         return [dialog for dialog in root.window().findChildren(QDialog) if dialog.isVisible()]
 
-    qtbot.waitUntil(lambda: bool(showing()), timeout=60_000)
+    qtbot.waitUntil(lambda: bool(showing()))
     return showing()[-1]
 
 

@@ -26,6 +26,9 @@ class Job:
     def next(self):
         return self._replies.get(timeout=60)
 
+    def send(self, order):
+        self.worker.send(self._reply, order)
+
     def cancel(self):
         self.worker.cancel(self._reply)
         return self.end()
@@ -95,14 +98,15 @@ def test_cancelling_a_stuck_job_ends_its_processes():
     assert Job(jobs.count_runs).end() == Finished(1)
 
 
-def test_a_late_cancel_does_not_stop_the_next_job():
+def test_a_late_cancel_or_order_does_not_stop_the_next_job():
     first = Job(jobs.count_runs)
     first.end()
     second = Job(jobs.steered, signal=Remote(threading.Event))
     second.next()
 
     first.worker.cancel(first._reply)
-    second.worker.send(Call("set"))
+    first.send(Call("of_another_job"))
+    second.send(Call("set"))
 
     assert second.worker is first.worker
     assert second.end() == Finished(True)
@@ -120,7 +124,7 @@ def test_a_download_waits_for_consent(given, ending):
     job = Job(jobs.download)
     assert isinstance(job.next(), Download)
 
-    job.worker.send(Consent(given))
+    job.send(Consent(given))
 
     assert job.end() == ending
 
@@ -141,13 +145,25 @@ def test_a_job_never_waits_for_another_and_spare_workers_go():
     long = Job(jobs.steered, signal=Remote(threading.Event))
     short, live = Job("os:getpid"), Job("os:getpid", lane="live")
     pids = {short.end().result, live.end().result}
-    long.worker.send(Call("set"))
+    long.send(Call("set"))
     long.end()
 
     lanes.trim("models")
 
     assert len(pids | {long.worker.pid}) == 3
     assert (long.worker.alive, short.worker.alive, live.worker.alive) == (True, False, True)
+
+
+def test_a_worker_gives_its_memory_back_only_after_a_long_rest():
+    rested, busy = Job(jobs.count_runs), Job(jobs.steered, signal=Remote(threading.Event), lane="live")
+    rested.end()
+
+    lanes.close_idle(for_seconds=3600)
+    assert rested.worker.alive
+
+    rested.worker.last_used = busy.worker.last_used = time.monotonic() - 3601
+    lanes.close_idle(for_seconds=3600)
+    assert (rested.worker.alive, busy.worker.alive) == (False, True)
 
 
 def test_workers_end_when_their_parent_is_killed():

@@ -31,6 +31,7 @@ from captioner.gui.kit.dialogs import (
     confirm,
     reveal,
 )
+from captioner.gui.kit.errands import in_background
 from captioner.gui.kit.feedback import Banner, announce
 from captioner.gui.kit.icons import Glyph, app_icon, icon
 from captioner.gui.kit.inventory import catalogue
@@ -54,7 +55,6 @@ from captioner.gui.kit.paths import PathPicker, dropped_paths, sample_copy
 from captioner.gui.kit.player import ClipPlayer
 from captioner.gui.kit.preferences import Preferences, machine_choices
 from captioner.gui.kit.progress import JobBar, time_left
-from captioner.gui.kit.running import in_background
 from captioner.gui.kit.theming import colour, series_colour, theme
 from captioner.worker.messages import Remote
 

@@ -1,20 +1,15 @@
 """Runs jobs away from the window's thread and turns what they say into signals."""
 
-import threading
-from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
 
-from captioner.domain.errors import explain
 from captioner.domain.events import Event
+from captioner.gui.kit.errands import courier
 from captioner.worker import lanes
 from captioner.worker.messages import Call, Consent, Ending, Failed, Finished, Job, Run, Stopped
 from captioner.worker.process import Reply, Worker
-
-Result = TypeVar("Result")
 
 
 class Runner(QObject):
@@ -26,14 +21,13 @@ class Runner(QObject):
     cancelled = Signal()
     cancelling = Signal()
     busy_changed = Signal(bool)
-    _arrived = Signal(object)
 
     def __init__(self, parent: QObject | None = None, lane: lanes.Lane = "models") -> None:
         super().__init__(parent)
         self.lane = lane
         self._current: tuple[Worker, Reply] | None = None
         self._number = 0
-        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._courier = courier()
 
     @property
     def busy(self) -> bool:
@@ -49,8 +43,7 @@ class Runner(QObject):
     def start(self, job: Job, /, *args: object, **kwargs: object) -> None:
         """`job` is a top-level function or "module:function". A job that is still running is dropped."""
         was_busy = self.busy
-        if self._current:
-            self._current[0].cancel(self._current[1])
+        self._drop()
         self._number += 1
         worker, reply = lanes.idle_worker(self.lane), partial(self._post, self._number)
         worker.run(Run(job, args, kwargs), reply)
@@ -64,20 +57,24 @@ class Runner(QObject):
 
     def cancel(self) -> None:
         if self._current:
-            self._current[0].cancel(self._current[1])
+            self._drop()
             self.cancelling.emit()
+
+    def _drop(self) -> None:
+        if self._current:
+            self._current[0].cancel(self._current[1])
 
     def _order(self, order: Call | Consent) -> None:
         if self._current:
-            self._current[0].send(order)
+            self._current[0].send(self._current[1], order)
 
     def _post(self, number: int, message: Event | Ending) -> None:
-        with suppress(RuntimeError):  # the runner has been deleted
-            self._arrived.emit((number, message))
+        self._courier.post(partial(self._deliver, number, message))
 
-    def _deliver(self, numbered: tuple[int, Event | Ending]) -> None:
-        number, message = numbered
-        if number == self._number and isinstance(message, Event):
+    def _deliver(self, number: int, message: Event | Ending) -> None:
+        if not isValid(self):  # nobody is left to hear the job
+            self._drop()
+        elif number == self._number and isinstance(message, Event):
             self.heard.emit(message)
         elif number == self._number:
             self._end(message)
@@ -94,37 +91,3 @@ class Runner(QObject):
                 self.failed.emit(text)
             case Stopped():
                 self.cancelled.emit()
-
-
-class _Errand(QObject):
-    ended = Signal(object)
-
-    def __init__(self, owner: QObject, done: Callable[[Any], object], failed: Callable[[str], object] | None) -> None:
-        super().__init__(owner)
-        self._done, self._failed = done, failed
-        self.ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-
-    def run(self, function: Callable[[], object]) -> None:
-        try:
-            ending: Ending = Finished(function())
-        except Exception as error:
-            ending = Failed(explain(error))
-        with suppress(RuntimeError):  # the owner has been deleted
-            self.ended.emit(ending)
-
-    def _deliver(self, ending: Ending) -> None:
-        self.deleteLater()
-        if isinstance(ending, Finished):
-            self._done(ending.result)
-        elif isinstance(ending, Failed) and self._failed:
-            self._failed(ending.text)
-
-
-def in_background(
-    owner: QObject,
-    function: Callable[[], Result],
-    done: Callable[[Result], object],
-    failed: Callable[[str], object] | None = None,
-) -> None:
-    """Light work, such as reading a file, on a thread. `done` and `failed` run on the window's thread."""
-    threading.Thread(target=_Errand(owner, done, failed).run, args=(function,), daemon=True).start()

@@ -55,7 +55,7 @@ def test_a_form_gives_only_the_fields_that_it_shows(qtbot, threaded):
 def test_the_chosen_model_survives_the_arrival_of_the_catalogue(form, qtbot):
     form.set_values(model="whisper-tiny")
 
-    qtbot.waitUntil(lambda: kit.catalogue().loaded, timeout=30_000)
+    qtbot.waitUntil(lambda: kit.catalogue().loaded)
 
     assert form.model.findData("parakeet") > 0
     assert form.model.currentData() == form.values()["model"] == "whisper-tiny"

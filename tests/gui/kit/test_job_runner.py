@@ -2,9 +2,12 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QApplication, QLabel
+from shiboken6 import delete
 
 from captioner.gui import kit
+from captioner.gui.kit.errands import finish_errands
+from captioner.worker import lanes
 from tests.support import worker_jobs as jobs
 from tests.support.window import open_dialog, press
 
@@ -106,3 +109,24 @@ def test_light_work_reports_back_on_the_windows_thread(page, qtbot):
     kit.in_background(page, jobs.refuse, hear, hear)
 
     qtbot.waitUntil(lambda: set(heard) == {(False, True), ("No. Try another.", True)})
+
+
+def test_light_work_does_not_report_to_an_owner_that_has_gone(page):
+    owner, gate, heard = QLabel(page), threading.Event(), []
+    kit.in_background(owner, gate.wait, heard.append)
+
+    delete(owner)
+    gate.set()
+    finish_errands(60)
+    QApplication.processEvents()
+
+    assert heard == []
+
+
+def test_a_job_stops_when_its_runner_has_gone(page, qtbot):
+    worker, runner = lanes.idle_worker("models"), kit.JobRunner(page)
+    runner.start(jobs.forever)
+
+    delete(runner)
+
+    qtbot.waitUntil(lambda: worker.idle or not worker.alive)

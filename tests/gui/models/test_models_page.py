@@ -5,8 +5,6 @@ from tests.support import worker_jobs as jobs
 from tests.support.fake_hub import FILES, WEIGHTS, fake_hub
 from tests.support.window import open_dialog, press
 
-PATIENCE_MS = 60_000
-
 
 @pytest.fixture
 def hub(monkeypatch, tmp_path):
@@ -18,7 +16,7 @@ def hub(monkeypatch, tmp_path):
 def page(hub, asking, window, qtbot, monkeypatch):
     monkeypatch.setattr(kit, "confirm", lambda *arguments: True)
     page = window.go("models")
-    qtbot.waitUntil(lambda: bool(page.rows), timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: bool(page.rows))
     return page
 
 
@@ -28,21 +26,19 @@ def test_a_download_can_be_cancelled_resumed_and_removed(page, hub, qtbot, tmp_p
     hub.flowing.clear()
 
     press(row, "Download whisper-tiny")
-    qtbot.waitUntil(
-        lambda: any(path.stat().st_size > 1e6 for path in tmp_path.rglob("*.incomplete")), timeout=PATIENCE_MS
-    )
+    qtbot.waitUntil(lambda: any(path.stat().st_size > 1e6 for path in tmp_path.rglob("*.incomplete")))
     qtbot.waitUntil(lambda: row.progress.task.text().startswith("Downloading"))
     press(row, "Cancel")
-    qtbot.waitUntil(lambda: row.download_button.text() == "Resume", timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: row.download_button.text() == "Resume")
     hub.flowing.set()
     press(row, "Resume whisper-tiny")
-    qtbot.waitUntil(lambda: row.state.text() == "Downloaded", timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: row.state.text() == "Downloaded")
 
     assert hub.weights_asked_from[-1] > 0
     assert next(tmp_path.rglob("model.safetensors")).read_bytes() == WEIGHTS
 
     press(row, "Remove whisper-tiny")
-    qtbot.waitUntil(row.download_button.isVisible, timeout=PATIENCE_MS)
+    qtbot.waitUntil(row.download_button.isVisible)
     assert not list(tmp_path.rglob("model.safetensors"))
 
 
@@ -53,7 +49,7 @@ def test_a_non_commercial_model_asks_first_and_the_list_can_be_searched(page, hu
     press(page, "Download nllb")
     dialog = open_dialog(qtbot, page)
     assert "non-commercial use only" in dialog.accessibleDescription()
-    with qtbot.waitSignal(page.row("nllb").runner.cancelled, timeout=PATIENCE_MS):
+    with qtbot.waitSignal(page.row("nllb").runner.cancelled):
         press(dialog, "Not now")
 
     assert not hub.weights_asked_from
@@ -64,14 +60,14 @@ def test_the_small_model_stands_in_only_until_the_default_is_there(page, qtbot):
 
     press(page, "Quick start")
     qtbot.waitUntil(lambda: not page.row("whisper-base").visibleRegion().isEmpty())
-    qtbot.waitUntil(lambda: page.row("whisper-base").entry.ready, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: page.row("whisper-base").entry.ready)
     assert (form.values()["model"], form.model.currentText()) == ("whisper-base", "Automatic (whisper-base for now)")
     form.set_values(language="te")
     assert form.values()["model"] is None
     form.set_values(language=None)
 
     press(page.quick_start, "Download parakeet")
-    qtbot.waitUntil(lambda: page.row("parakeet").entry.ready, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: page.row("parakeet").entry.ready)
     assert (form.values()["model"], form.model.currentText()) == (None, "Automatic")
     assert not page.quick_start.isVisible()
 
@@ -81,7 +77,7 @@ def test_a_job_that_needs_the_default_offers_the_small_model_instead(page, qtbot
     runner.start(jobs.fetch_model, model=None)
 
     press(open_dialog(qtbot, page), "Start with the smaller whisper-base")
-    with qtbot.waitSignal(runner.finished, timeout=PATIENCE_MS) as finished:
+    with qtbot.waitSignal(runner.finished) as finished:
         press(open_dialog(qtbot, page), "Download")
 
     assert finished.args == ["whisper-base"]
@@ -91,14 +87,14 @@ def test_a_job_that_needs_the_default_offers_the_small_model_instead(page, qtbot
 def test_a_folder_of_ones_own_is_listed_and_never_deleted(page, window, qtbot, tmp_path):
     (folder := tmp_path / "my tuned").mkdir()
     window.open_files([folder])
-    qtbot.waitUntil(lambda: "holds no config.json" in page.banner.text, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: "holds no config.json" in page.banner.text)
     for name, content in FILES.items():
         (folder / name).write_bytes(content)
 
     window.open_files([folder])
-    qtbot.waitUntil(lambda: ("recogniser", str(folder)) in page.rows, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: ("recogniser", str(folder)) in page.rows)
     qtbot.waitUntil(page.row("my tuned").isVisible)
     press(page, "Remove my tuned")
-    qtbot.waitUntil(lambda: ("recogniser", str(folder)) not in page.rows, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: ("recogniser", str(folder)) not in page.rows)
 
     assert (folder / "model.safetensors").read_bytes() == WEIGHTS

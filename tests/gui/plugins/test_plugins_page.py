@@ -11,7 +11,7 @@ def page(add_plugin, threaded, window, qtbot):
     add_plugin(option_plugin, "toys")
     add_plugin(option_plugin.Broken(), "broken")
     page = window.go("plugins")
-    qtbot.waitUntil(lambda: any(card.isVisible() for card in page.findChildren(kit.Card)), timeout=30_000)
+    qtbot.waitUntil(lambda: any(card.isVisible() for card in page.findChildren(kit.Card)))
     return page
 
 
@@ -62,11 +62,11 @@ def test_the_options_of_a_plugin_that_has_gone_do_not_break_jobs(page):
 def test_a_plugin_installed_meanwhile_is_found_without_a_restart(window, qtbot, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(tmp_path)
     page = window.go("plugins")
-    qtbot.waitUntil(lambda: kit.catalogue().loaded, timeout=60_000)
+    qtbot.waitUntil(lambda: kit.catalogue().loaded)
     (record := tmp_path / "toys-1.0.dist-info").mkdir()
     (record / "METADATA").write_text("Name: toys\nVersion: 1.0\n")
     (record / "entry_points.txt").write_text("[captioner]\ntoys = tests.support.option_plugin\n")
 
     press(page, "Look again")
 
-    qtbot.waitUntil(lambda: any(label.text() == "toy" for label in page.findChildren(QLabel)), timeout=60_000)
+    qtbot.waitUntil(lambda: any(label.text() == "toy" for label in page.findChildren(QLabel)))

@@ -10,7 +10,7 @@ def test_settings_lists_what_the_checks_find_with_problems_first(qtbot, window, 
     page = window.go("settings")
     card = page.findChild(DoctorCard)
 
-    with qtbot.waitSignal(card.runner.finished, timeout=120_000):
+    with qtbot.waitSignal(card.runner.finished):
         card.run_button.click()
     card.copy_button.click()
 
