@@ -2,6 +2,7 @@
 
 import os
 import queue
+import sys
 import threading
 from contextlib import suppress
 from typing import Any
@@ -9,13 +10,14 @@ from typing import Any
 import numpy as np
 import soxr
 
-from captioner.audio.devices import Device, portaudio, portaudio_users, sound_server
+from captioner.audio.devices import Device, portaudio, portaudio_users, soundcard
 from captioner.domain.errors import CaptionerError
 from captioner.domain.live import MICROPHONE
 from captioner.domain.sound import SAMPLE_RATE, Audio
 
 _BLOCKS_PER_S = 50
 _SERVER_RATE = 48_000  # the server converts from the device's own
+_SERVER_BLOCK = _SERVER_RATE // _BLOCKS_PER_S
 _OPEN_S = 5
 
 
@@ -69,8 +71,10 @@ class Capture:
             found = [entry for entry in module.query_devices() if entry["name"] == name] if module else []
             if found or not self.device.server_id:
                 self._record_microphone(module, next(entry for entry in found if entry["max_input_channels"]))
+            elif sys.platform == "linux":
+                self._record_from_pulse()
             else:
-                self._record_from_server()
+                self._record_loopback()
         except Exception as error:
             self._opened.put(error)
 
@@ -99,11 +103,18 @@ class Capture:
         self._closing.wait()
         stream.close()
 
-    def _record_from_server(self) -> None:
-        sources = sound_server().all_microphones(include_loopback=True)
-        source = next(source for source in sources if source.id == self.device.server_id)
-        size = _SERVER_RATE // _BLOCKS_PER_S
-        with source.recorder(_SERVER_RATE, blocksize=size) as recorder:
+    def _record_from_pulse(self) -> None:
+        from pasimple import PA_SAMPLE_FLOAT32LE, PA_STREAM_RECORD, PaSimple
+
+        size, layout = 4 * _SERVER_BLOCK, (PA_STREAM_RECORD, PA_SAMPLE_FLOAT32LE, 1, _SERVER_RATE)
+        with PaSimple(*layout, "Captioner", device_name=self.device.server_id, fragsize=size) as stream:
             self._opened.put(_SERVER_RATE)
             while not self._closing.is_set():
-                self._blocks.put(recorder.record(size))
+                self._blocks.put(np.frombuffer(stream.read(size), "<f4")[:, None])
+
+    def _record_loopback(self) -> None:
+        speaker = soundcard().get_microphone(self.device.server_id, include_loopback=True)
+        with speaker.recorder(_SERVER_RATE, blocksize=_SERVER_BLOCK) as recorder:
+            self._opened.put(_SERVER_RATE)
+            while not self._closing.is_set():
+                self._blocks.put(recorder.record(_SERVER_BLOCK))

@@ -91,7 +91,7 @@ class DeviceSource:
         """A sound server hands the stream of an unplugged device to some other device, without a word."""
         own, follows = capture.device, self._wanted in (MICROPHONE, SYSTEM, "default")
         while self._capture is capture and not found:
-            devices = served_devices() or served_devices()  # a list that changes while it is read comes back empty
+            devices = served_devices()
             others = [device for device in devices if device.server_id != own.server_id]
             if len(others) == len(devices):
                 found.append("lost")

@@ -2,17 +2,16 @@
 
 import sys
 import threading
-import traceback
 import warnings
 from dataclasses import dataclass
-from functools import cache
 from importlib import import_module
 from typing import Any
 
 from captioner.domain.errors import CaptionerError
 from captioner.domain.live import MICROPHONE, SYSTEM
 
-_server_lock, _portaudio_lock = threading.Lock(), threading.Lock()
+_CONNECT_S = 3
+_portaudio_lock = threading.Lock()
 portaudio_users: set[object] = set()
 
 
@@ -54,52 +53,35 @@ def find_device(wanted: str) -> Device:
 
 def served_devices() -> list[Device]:
     """On Linux, every source of PulseAudio or PipeWire; on Windows, each speaker's loopback. Cheap to poll."""
-    with _server_lock:
-        try:
-            card = sound_server()
-            sources = card.all_microphones(include_loopback=True)
-            speaker = card.default_speaker().id if any(source.isloopback for source in sources) else ""
-            microphone = card.default_microphone().id if sources and sys.platform == "linux" else ""
-            return [
-                Device(source.name, SYSTEM, source.id.removesuffix(".monitor") == speaker, source.id)
-                if source.isloopback
-                else Device(source.name, MICROPHONE, source.id == microphone, source.id)
-                for source in sources
-                if source.isloopback or sys.platform == "linux"
-            ]
-        except Exception:  # soundcard has no errors of its own: no server is an AssertionError, a race an IndexError
-            return []
-
-
-def sound_server() -> Any:
-    """The soundcard module, connected again if the server has restarted."""
-    if sys.platform == "darwin":
-        raise OSError("macOS has no loopback")
-    sys.argv = sys.argv if sys.argv[1:] or sys.argv[:1] not in ([], ["-c"]) else ["captioner"]  # it indexes argv
     try:
-        return _connected(import_module("soundcard"))
-    except AssertionError as refusal:
-        # A connection that fails leaves a thread and its pipes behind, and this is polled.
-        *_, (frame, _) = traceback.walk_tb(refusal.__traceback__)
-        frame.f_locals["self"]._shutdown()
-        raise
+        return _pulse_devices() if sys.platform == "linux" else _loopbacks() if sys.platform == "win32" else []
+    except Exception:  # no library, no server, or a server that died meanwhile: each has an error of its own
+        return []
 
 
-def _connected(card: Any) -> Any:
-    warnings.filterwarnings("ignore", module="soundcard")
-    if sys.platform == "linux":
-        pulse = card.pulseaudio
-        _outlast_the_server(pulse)
-        if pulse._pulse._pa_context_get_state(pulse._pulse.context) != pulse._pa.PA_CONTEXT_READY:
-            pulse._pulse = pulse._PulseAudio()
-    return card
+def _pulse_devices() -> list[Device]:
+    from pulsectl import Pulse
+
+    with Pulse("Captioner", connect=False) as server:
+        server.connect(timeout=_CONNECT_S)
+        usual = server.server_info()
+        return [
+            Device(source.description, SYSTEM, source.monitor_of_sink_name == usual.default_sink_name, source.name)
+            if source.monitor_of_sink_name
+            else Device(source.description, MICROPHONE, source.name == usual.default_source_name, source.name)
+            for source in server.source_list()
+        ]
 
 
-@cache
-def _outlast_the_server(pulse: Any) -> None:
-    """A request to a server that has just died gives no operation, and releasing none aborts the process."""
-    release = pulse._PulseAudio._pa_operation_unref
-    pulse._PulseAudio._pa_operation_unref = lambda self, operation: release(self, operation) if operation else None
+def _loopbacks() -> list[Device]:
+    card = soundcard()
+    usual = card.default_speaker().id
+    return [Device(speaker.name, SYSTEM, speaker.id == usual, speaker.id) for speaker in card.all_speakers()]
+
+
+def soundcard() -> Any:
+    warnings.filterwarnings("ignore", module="soundcard")  # it takes each silence for lost sound
+    return import_module("soundcard")
 
 
 def portaudio(user: object = None) -> Any:
