@@ -51,6 +51,7 @@ def command(
         if sys.stdout.isatty()
         else PlainLines(timings, wait_for_speakers=choices.speakers)
     )
+    drawing = threading.Lock()  # a download reports from a thread of its own
     with ExitStack() as stack:
 
         def show(event: Event) -> None:
@@ -59,7 +60,8 @@ def command(
                 if keys:
                     threading.Thread(target=_pause_on_enter, args=[controls], daemon=True).start()
             try:
-                view(event)
+                with drawing:
+                    view(event)
             except BrokenPipeError:  # the reader has gone, but the session is still to be saved
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
                 controls.stop()

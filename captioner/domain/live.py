@@ -99,7 +99,7 @@ class Level(Event):
 class Trouble(Event):
     """A state that the reader must know of. It lasts until one of the same kind and source comes with `over`."""
 
-    kind: Literal["device", "silent", "slow", "storage", "enrichment"]
+    kind: Literal["device", "silent", "slow", "language", "storage", "obs", "enrichment"]
     text: str
     over: bool = False
     source: str | None = None

@@ -1,8 +1,8 @@
 """A live session's events, gathered into lines and then into a transcript."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 
 from captioner.domain.events import Event
 from captioner.domain.live import Enriched, Final, Gap, Utterance
@@ -12,6 +12,16 @@ from captioner.domain.transcript import Segment, Transcript, Word
 
 def spoken_by(segment: Segment, source: str | None) -> Segment:
     return replace(segment, speaker=", ".join(filter(None, (source, segment.speaker))) or None)
+
+
+def with_speakers(segments: Iterable[Segment]) -> str:
+    """With each speaker's name before their words."""
+    parts, speaker = [], None
+    for segment in segments:
+        named = segment.speaker not in (None, speaker)
+        parts.append(f"{segment.speaker}: {segment.text}" if named else segment.text)
+        speaker = segment.speaker or speaker
+    return join_words(parts)
 
 
 @dataclass(eq=False)
@@ -36,9 +46,7 @@ class Line:
 
     @property
     def text(self) -> str:
-        """With each speaker's name before their words."""
-        turns = groupby(self.segments, key=lambda segment: segment.speaker)
-        return " ".join(f"{who}: " * bool(who) + join_words(each.text for each in turn) for who, turn in turns)
+        return with_speakers(self.segments)
 
     @property
     def clock(self) -> str:

@@ -77,8 +77,12 @@ class RollingFile:
             self._write("\n".join([*_last_lines(self._roll.spoken), *_last_lines(self._roll.translated)]))
         except OSError as error:
             if not self._failing:
-                emit(Trouble("storage", f"The text file for OBS cannot be written. {explain(error)}"))
+                emit(Trouble("obs", f"The text file for OBS cannot be written. {explain(error)}"))
             self._failing = True
+        else:
+            if self._failing:
+                emit(Trouble("obs", "The text file for OBS is being written again.", over=True))
+            self._failing = False
 
     def close(self) -> None:
         if self._written:

@@ -1,6 +1,7 @@
 """A live session's kept sound, recognised again as a file is: with whole sentences in view and no hurry."""
 
 import tempfile
+from bisect import bisect_left
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from captioner.domain.live_log import spoken_by
 from captioner.domain.transcript import Segment, Transcript
 from captioner.jobs.live_keeping import export_session
 from captioner.jobs.transcribe import transcribe
-from captioner.pipeline.live_window import echoes
+from captioner.pipeline.live_window import ECHO_MS, echoes
 from captioner.storage import history
 from captioner.storage.documents import load_document
 
@@ -39,10 +40,13 @@ def second_pass(entry: str | Path, output: str | Path | None = None, **choices: 
 
 
 def _conversation(you: Transcript, them: Transcript) -> list[Segment]:
-    own = []
+    own, played = [], them.words
     for segment in you.segments:
-        played = [word for other in them.segments if _covered(segment, [other]) for word in other.words]
-        if 2 * len(echoes(segment.words, played)) <= len(segment.words):
+        first, last = (
+            bisect_left(played, time_ms, key=lambda word: word.start_ms)
+            for time_ms in (segment.start_ms - ECHO_MS, segment.end_ms + ECHO_MS)
+        )
+        if 2 * len(echoes(segment.words, played[first:last])) <= len(segment.words):
             own.append(spoken_by(segment, YOU))
     return own + [spoken_by(segment, THEM) for segment in them.segments]
 

@@ -11,6 +11,7 @@ import numpy as np
 from captioner.audio.recording import Recording
 from captioner.audio.sources import POLL_S, Block, Source
 from captioner.audio.speech import SpeechDetector
+from captioner.domain.errors import explain
 from captioner.domain.events import Event, Progress, emit
 from captioner.domain.live import THEM, YOU, Controls, Gap, Listening, Trouble
 from captioner.domain.sound import SAMPLE_RATE
@@ -18,10 +19,12 @@ from captioner.pipeline.engine import Engine
 from captioner.pipeline.live_channel import Channel
 from captioner.pipeline.live_feed import Feed
 from captioner.pipeline.live_follow_up import FollowUp
+from captioner.pipeline.live_loading import Loader
 from captioner.pipeline.live_watch import Watch
 from captioner.pipeline.stretches import Stretch
 
 _WARMING = "Getting ready to listen"
+_PATIENCE_S = 6  # enough to load a model, though not to download or prepare one
 
 
 def caption(
@@ -31,6 +34,7 @@ def caption(
     wake = threading.Event()
     labels = (YOU, THEM) if len(sources) == 2 else (None,)
     follow_up = FollowUp(engine, labels, wake)
+    loader = Loader(engine, None if all(source.can_wait for source in sources) else _PATIENCE_S)
     feeds = [
         Feed(source, controls, wake, partial(recording.write, at) if recording else None)
         for at, source in enumerate(sources)
@@ -44,7 +48,7 @@ def caption(
         started, lanes = time.monotonic(), []
         for source, label, feed in zip(sources, labels, feeds, strict=True):
             feed.start(started)
-            channel = Channel(engine, label, partial(follow_up.add, label))
+            channel = Channel(engine, label, partial(follow_up.add, label), loader)
             lanes.append(_Lane(feed, channel, Watch(source.name, label, started), label, controls))
         if len(lanes) == 2:
             lanes[0].channel.echo_of = lanes[1].channel
@@ -92,6 +96,10 @@ class _Lane:
                 if isinstance(item, Trouble) and item.kind == "device":
                     self._disconnected = not item.over
                 yield replace(item, source=self._label)
+        if self._feed.error and self._label and not self._disconnected:  # the other source goes on
+            self._disconnected = True
+            text = f"Captions of “{self._label}” have stopped. {explain(self._feed.error)}"
+            yield Trouble("device", text, source=self._label)
         if self.channel.due:
             yield from self.channel.step()
             yield from self._watch.passed(self._feed.lag_s)

@@ -13,6 +13,7 @@ from captioner.domain.transcript import Segment, Word, text_of
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.live_gate import Gate
 from captioner.pipeline.live_language import LiveLanguage
+from captioner.pipeline.live_loading import Loader
 from captioner.pipeline.live_settling import Settler
 from captioner.pipeline.live_window import echoes
 from captioner.pipeline.recognition import Heard
@@ -28,13 +29,17 @@ class Channel:
     """`follow_up` is given each utterance with its sound, and says whether an Enriched event is to come."""
 
     def __init__(
-        self, engine: Engine, label: str | None = None, follow_up: Callable[[Heard], bool] = lambda heard: False
+        self,
+        engine: Engine,
+        label: str | None = None,
+        follow_up: Callable[[Heard], bool] = lambda heard: False,
+        loader: Loader | None = None,
     ) -> None:
         self.echo_of: Channel | None = None  # a source that this one may overhear
         self._engine, self._label, self._follow_up = engine, label, follow_up
         self._gate: Gate | None = None
         self._settler = Settler(engine)
-        self._language = LiveLanguage(engine)
+        self._language = LiveLanguage(engine, loader or Loader(engine), label)
         self._spoken: str | None = None
         self._written: str | None = None
         self._position = 0

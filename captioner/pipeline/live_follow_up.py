@@ -13,6 +13,7 @@ from captioner.domain.events import Event
 from captioner.domain.live import Enriched, Trouble
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.enrichment import Enrichment, sound_of
+from captioner.pipeline.live_loading import optional_downloads
 from captioner.pipeline.recognition import Heard
 from captioner.pipeline.translation import Translation
 
@@ -32,7 +33,8 @@ class FollowUp:
         self._owed = 0
         self._trouble = ""
         self._closed = False
-        threading.Thread(target=copy_context().run, args=[self._work], name="follow-up", daemon=True).start()
+        with optional_downloads():
+            threading.Thread(target=copy_context().run, args=[self._work], name="follow-up", daemon=True).start()
 
     @property
     def busy(self) -> bool:

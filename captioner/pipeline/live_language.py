@@ -1,10 +1,10 @@
 """Follows the language of a live source, looking at each bit of speech once."""
 
-from captioner.domain.errors import CaptionerError
-from captioner.domain.events import Notice, emit
-from captioner.domain.languages import language_name
+from captioner.domain.events import emit
+from captioner.domain.live import Trouble
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.language import LanguageTracker
+from captioner.pipeline.live_loading import Loader
 from captioner.pipeline.stretches import Stretch
 
 _FIRST_MS = 1_500
@@ -14,11 +14,11 @@ _SURE = 0.9
 
 
 class LiveLanguage:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
+    def __init__(self, engine: Engine, loader: Loader, label: str | None = None) -> None:
+        self._engine, self._loader, self._label = engine, loader, label
         self._tracker = LanguageTracker(engine)
         self._unheard = Stretch.empty()
-        self._unserved: set[str] = set()
+        self._trouble = ""
         self.known = engine.fixed_language is not None
 
     def hear(self, piece: Stretch) -> None:
@@ -46,11 +46,7 @@ class LiveLanguage:
         return guess if self._engine.detect_language(self._unheard.audio, careful=True)[guess] >= _SURE else None
 
     def _is_served(self, language: str | None) -> bool:
-        """A language whose model cannot be had must not end the session."""
-        if language and language not in self._unserved:
-            try:
-                self._engine.recogniser(language)
-            except CaptionerError as error:
-                self._unserved.add(language)
-                emit(Notice(f"The speech seems to be in {language_name(language)}, so captions may be wrong. {error}"))
-        return language not in self._unserved
+        if (trouble := self._loader.trouble_with(language)) != self._trouble:
+            self._trouble = trouble
+            emit(Trouble("language", trouble, not trouble, self._label))
+        return not trouble

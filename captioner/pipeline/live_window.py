@@ -13,7 +13,7 @@ _GOOD_PAUSE_MS = 250
 _LEAD_FRAMES = 6  # of silence before the first word
 _TAIL_LETTERS = 12
 _SLIP_MS = 1_000  # two passes may time a word this differently
-_ECHO_MS = 500
+ECHO_MS = 500
 
 
 def key_of(word: Word) -> str:
@@ -71,7 +71,7 @@ def repeated(words: Sequence[Word], fresh: Sequence[Word], settled: Sequence[Wor
         return 0
     for count in range(min(len(fresh), len(settled), 4), 0, -1):
         pairs = zip(settled[-count:], fresh, strict=False)
-        if all(key_of(old) == key_of(new) and new.start_ms - old.start_ms < _ECHO_MS for old, new in pairs):
+        if all(key_of(old) == key_of(new) and new.start_ms - old.start_ms < ECHO_MS for old, new in pairs):
             return count
     return 0
 
@@ -89,7 +89,7 @@ def agreed(words: Sequence[Word], earlier: Sequence[Word]) -> list[bool]:
 
 def echoes(words: Sequence[Word], played: Sequence[Word]) -> set[Word]:
     """The words that a microphone overheard from the loudspeakers, which `played` at about the same time."""
-    near = [[other for other in played if abs(other.start_ms - word.start_ms) < _ECHO_MS] for word in words]
+    near = [[other for other in played if abs(other.start_ms - word.start_ms) < ECHO_MS] for word in words]
     same = [key_of(word) in map(key_of, others) for word, others in zip(words, near, strict=True)]
     # One word alone may be chance, and one misheard among echoes is an echo too.
     return {word for at, word in enumerate(words) if near[at] and _mostly(same[max(at - 2, 0) : at + 3])}

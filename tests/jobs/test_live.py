@@ -183,6 +183,27 @@ def test_loudspeakers_overheard_by_the_microphone_are_captioned_once(live, scrip
     assert [(each.speaker, each.text) for each in transcript.segments] == [("Them", SENTENCES[0])]
 
 
+def test_one_of_two_sources_that_fails_is_reported_at_once_and_the_other_goes_on(live, script):
+    told = threading.Event()
+
+    def broken(controls, started):
+        raise CaptionerError("It is damaged.")
+
+    def later(controls, started):
+        assert told.wait(300)
+        yield Block(0, script.audio)
+
+    live.sources.update(you=Instant(None), them=Instant(None))
+    live.sources["you"].items, live.sources["them"].items = later, broken
+    with (
+        pytest.raises(CaptionerError, match="damaged"),
+        listening(lambda event: isinstance(event, Trouble) and "damaged" in event.text and told.set()),
+    ):
+        live(["you", "them"])
+
+    assert len(history.entries()) == 1
+
+
 def test_sound_that_must_be_skipped_is_announced(live, script, events, monkeypatch):
     monkeypatch.setattr(live_feed, "MOST_BEHIND", 5 * 16_000)
     source, sent = live.sources["one"], threading.Event()

@@ -91,7 +91,7 @@ class Band:
             return known
         layout, option = QTextLayout(paragraph.text, self._font), QTextOption()
         option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        option.setTextDirection(direction_of(paragraph.final + paragraph.partial))
+        option.setTextDirection(direction_of(paragraph.words))
         if option.textDirection() == Qt.LayoutDirection.RightToLeft:
             option.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignAbsolute)
         layout.setTextOption(option)

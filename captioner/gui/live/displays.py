@@ -32,7 +32,7 @@ class Displays(QObject):
         self.look, self.roll = Look.load(), Roll()
         self.overlay: Overlay | None = None
         self.room: Room | None = None
-        self._status, self._translating = "", False
+        self._status = ""
         self.overlay_action = self._action("Show the overlay", self._show_overlay, checkable=True)
         self.click_through_action = self._action("Let clicks through the overlay", self._let_through, checkable=True)
         self.room_action = self._action("Full screen", lambda _: self.show_room())
@@ -44,14 +44,16 @@ class Displays(QObject):
     def showing(self) -> bool:
         return any(view.isVisible() for view in self._views)
 
-    def begin(self, translating: bool) -> None:
-        self.roll, self._translating = Roll(), translating
+    def begin(self) -> None:
+        self.roll = Roll()
         self.overlay_action.setChecked(self.look.shown)
         self._refresh()
 
     def hear(self, event: Event) -> None:
         if self.roll.add(event):
             for view in self._views:
+                if view.translating != self.roll.translating:
+                    view.set_look(self.look, self.roll.translating)
                 view.show_roll(self.roll)
 
     def show_status(self, text: str) -> None:
@@ -60,7 +62,9 @@ class Displays(QObject):
             view.show_status(text)
 
     def show_room(self) -> None:
-        self.room = self.room or Room(self.look)
+        if self.room is None:
+            self.room = Room(self.look)
+            self.destroyed.connect(self.room.deleteLater)
         self.room.setGeometry(self._page.screen().geometry())
         self.room.showFullScreen()
         self.room.activateWindow()
@@ -102,8 +106,9 @@ class Displays(QObject):
     def _show_overlay(self, on: bool) -> None:
         if self.overlay is None:
             self.overlay = Overlay(self.look)
+            self.destroyed.connect(self.overlay.deleteLater)
             self.overlay.adjusted.connect(self.change)
-            self.overlay.dismissed.connect(lambda: self.overlay_action.setChecked(False))
+            self.overlay.dismissed.connect(self._hide_overlay)
             self.overlay.addActions(self.session_actions + self.actions)
             self.overlay.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
             if on_wayland():
@@ -112,6 +117,9 @@ class Displays(QObject):
         self.overlay.setVisible(on)
         if not on:
             self.click_through_action.setChecked(False)
+
+    def _hide_overlay(self) -> None:
+        self.overlay_action.setChecked(False)
 
     def _let_through(self, on: bool) -> None:
         if on:
@@ -125,6 +133,6 @@ class Displays(QObject):
 
     def _refresh(self) -> None:
         for view in self._views:
-            view.set_look(self.look, self._translating)
+            view.set_look(self.look, self.roll.translating)
             view.show_roll(self.roll)
             view.show_status(self._status)

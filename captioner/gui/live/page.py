@@ -160,7 +160,7 @@ class LivePage(kit.Page):
         if isinstance(event, Listening):
             self.review.improver.cancel()
             self.review.begin(self._translated_to)
-            self.displays.begin(self._translated_to is not None)
+            self.displays.begin()
             self.stack.setCurrentWidget(self.review)
             self.source_label.setText(" and ".join(event.sources))
             self._enter(LISTENING)

@@ -18,7 +18,6 @@ class Review(QWidget):
         super().__init__()
         self._page, self._choices = page, choices
         self.entry: Path | None = None
-        self.exported = False
         self._improved: Transcript | None = None
         self.scrollback = Scrollback()
         self.query = kit.named(QLineEdit(placeholderText="Search"), "Search the captions")
@@ -52,7 +51,7 @@ class Review(QWidget):
         return any(line.words for line in self.scrollback.log.lines)
 
     def begin(self, translated_to: str | None) -> None:
-        self.entry, self.exported, self._improved = None, False, None
+        self.entry = self._improved = None
         self.scrollback.begin(translated_to)
         self.improve_button.hide()
         self.edit_button.hide()
@@ -89,7 +88,6 @@ class Review(QWidget):
             self.improve_button.setVisible(event.has_audio)
 
     def _exported(self, path: Path) -> None:
-        self.exported = True
         self._page.say(f"Saved {path.name}.", "success", ("Show the folder", lambda: kit.reveal(path)))
 
     def _finished_pass(self, transcript: Transcript) -> None:

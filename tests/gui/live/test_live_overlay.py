@@ -103,7 +103,6 @@ def test_a_preset_is_painted_at_once_and_remembered(displays):
 
 
 def test_full_screen_shows_both_languages_and_escape_closes_it(page, qtbot):
-    page.displays.begin(translating=True)
     page.displays.show_room()
     page.displays.hear(final("Hello."))
     page.displays.hear(Enriched(0, (Segment(0, 1, "Hello.", translation="Hallo."),)))
@@ -125,6 +124,26 @@ def test_each_turn_starts_a_labelled_paragraph_and_old_captions_fade():
     now[0] = 60
     assert roll.add(Level(-90))
     assert not roll.spoken
+
+
+def test_speakers_and_punctuation_reach_the_overlay_without_disturbing_later_words(displays):
+    displays.overlay.resize(2_000, displays.overlay.height())
+    for at, text in enumerate(["is it", "ready", "not yet", "oh", "well"]):
+        displays.hear(Final(Segment(at, at + 1, text)))
+    displays.hear(Enriched(0, (Segment(0, 2, "Is it ready?", speaker="Ann"), Segment(2, 3, "Not yet.", speaker="Bo"))))
+    displays.hear(Enriched(3, (Segment(3, 4, "Oh.", speaker="Bo"),)))
+
+    assert displays.overlay.spoken.lines == ["Ann: Is it ready? Bo: Not yet. Oh. well"]
+
+
+def test_the_overlay_makes_room_for_a_translation_only_when_one_comes(displays):
+    height = displays.overlay.height()
+    displays.hear(final("Hello."))
+    displays.hear(Enriched(0, (Segment(0, 1, "Hello."),)))
+    assert displays.overlay.height() == height
+
+    displays.hear(Enriched(0, (Segment(0, 1, "Hello.", translation="Hallo."),)))
+    assert displays.overlay.height() > height
 
 
 def test_a_roll_ends_with_its_view(qapp):
