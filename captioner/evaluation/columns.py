@@ -5,28 +5,34 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from captioner.domain.errors import CaptionerError, UsageError
+from captioner.domain.events import Notice, emit
+from captioner.domain.text import split_words
+from captioner.evaluation.normalisers import basic
 from captioner.evaluation.texts import Line, Text
 from captioner.storage.tables import Table, column_key, parse_number, read_table
 
 GROUPS = ("speaker", "dialect", "language", "accent", "gender", "domain")
-_IDS = ("id", "utt_id", "utterance_id", "segment_id", "clip_id", "key", "audio", "audio_filepath", "file", "path")
-_AUDIO = ("audio", "audio_filepath", "file", "path")
+_AUDIO = ("audio", "audio_filepath", "audio_path", "audio_file", "wav", "file", "filename", "file_name", "path")
+_IDS = ("id", "utt_id", "uttid", "utt", "utterance_id", "segment_id", "clip_id", "sample_id", "key", *_AUDIO)
 _REVIEWS = ("verified", "rejected")
 _NEUTRAL = ("transcript", "text", "transcription", "sentence", "translation")
-_REFERENCE = re.compile(r"(references?|ref|gold|target|ground_truth)_?\d*")
+_REFERENCE = re.compile(r"(references?|ref|gold|target|ground_truth)(_text|_transcript|_translation)?_?\d*")
 _OUTPUT = re.compile(r"(hypothesis|hyp|output|prediction|pred_text|pred)(_.+|\d+)?")
 _OTHERS = (
     *("source", "src", "start", "end", "duration", "rating", "verified", "rejected", "corrected"),
     *("labels", "flags", "split", "notes", "note", "comment", "comments", "system", "model"),
 )
 _EXPECTED = (*_IDS, *_NEUTRAL, *GROUPS, "reference", "ref", "hypothesis", "hyp", "output", "prediction")
+_SAMPLED_ROWS = 2_000
 
 
-def texts_of_table(path: Path, wanted: Sequence[str], *, outputs: bool) -> list[Text]:
+def texts_of_table(path: Path, wanted: Sequence[str], references: Sequence[Text]) -> list[Text]:
+    """The outputs that go with `references`; if there are none yet, the references."""
+    outputs = bool(references)
     table = read_table(path, (*_EXPECTED, *wanted))
     if not table.rows:
         raise CaptionerError(f"{path} has a header but no rows. Add a row for each segment.")
-    chosen = [_named(table, name) for name in wanted] or _usual(table, outputs)
+    chosen = [_named(table, name) for name in wanted] or _usual(table, references)
     ids, times = _ids(table), _times(table)
     audio, rating = _first(table, _AUDIO), table.find("rating")
     groups = [(name, index) for name in GROUPS if (index := table.find(name)) is not None]
@@ -69,7 +75,7 @@ def _first(table: Table, names: Sequence[str]) -> int | None:
     return next((index for name in names if (index := table.find(name)) is not None), None)
 
 
-def _usual(table: Table, outputs: bool) -> list[int]:
+def _usual(table: Table, scored_against: Sequence[Text]) -> list[int]:
     keys = [column_key(column) for column in table.columns]
     references = [index for index, key in enumerate(keys) if _REFERENCE.fullmatch(key)]
     named_outputs = [index for index, key in enumerate(keys) if _OUTPUT.fullmatch(key)]
@@ -82,17 +88,42 @@ def _usual(table: Table, outputs: bool) -> list[int]:
         if key and index not in known and key not in (*_IDS, *GROUPS, *_OTHERS) and _holds_text(table, index)
     ]
     has_header = bool(known) or any(key in _IDS for key in keys)
-    if not outputs:
-        found = references or (filled or neutral)[:1] or (unknown if len(unknown) == 1 else [])
+    plain = (filled or neutral)[:1]
+    if not scored_against:
+        found = references or plain or (unknown if len(unknown) == 1 else [])
+    elif named_outputs:
+        found = [index for index in named_outputs if _holds_text(table, index)] or named_outputs
     else:
-        found = named_outputs or (unknown if references else []) or (filled or neutral)[:1] or unknown
+        found = _systems(table, unknown, plain, bool(references), scored_against[0]) if has_header else []
     if not found or not has_header:
-        usual, option = ("output", "--hyp-column") if outputs else ("reference", "--ref-column")
+        usual, option = ("output", "--hyp-column") if scored_against else ("reference", "--ref-column")
         shown = ", ".join(f"'{column[:30]}'" for column in table.columns[:12])
         raise CaptionerError(
             f"It is not clear which column of {table.path} holds the {usual}; its first row is {shown}. "
             f"Head that column '{usual}', or name it with {option}."
         )
+    return found
+
+
+def _systems(table: Table, unknown: list[int], plain: list[int], has_reference: bool, reference: Text) -> list[int]:
+    """Columns named after their systems, unless a `plain` one such as 'text' holds the output."""
+    if not unknown:
+        return plain
+    if plain and not has_reference:
+        # Beside a copy of the reference's own transcripts, the added columns are the outputs.
+        known = {text for line in reference.lines for text in (line.text, line.translation)}
+        if not all(row.cells[plain[0]].replace("\n", " ") in known for row in table.rows):
+            return plain
+    vocabulary = set(split_words(basic(" ".join(f"{line.text} {line.translation}" for line in reference.lines))))
+
+    def resembles(index: int) -> bool:
+        words = split_words(basic(" ".join(row.cells[index] for row in table.rows[:_SAMPLED_ROWS])))
+        return 10 * sum(word in vocabulary for word in words) > len(words)
+
+    found = list(filter(resembles, unknown)) or plain or unknown
+    if found != unknown or len(found) == 1:
+        names = ", ".join(f"'{table.columns[index]}'" for index in found)
+        emit(Notice(f"Of {table.path.name}, the output is taken from {names}. Name the columns to choose others."))
     return found
 
 

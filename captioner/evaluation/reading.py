@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from captioner.domain.errors import CaptionerError, UsageError
@@ -11,7 +12,7 @@ from captioner.domain.events import Notice, Progress, emit
 from captioner.domain.transcript import Transcript
 from captioner.evaluation.columns import is_header, texts_of_table
 from captioner.evaluation.texts import Line, Text
-from captioner.storage.files import read_text
+from captioner.storage.tables import read_lines
 
 TIMED = (".captioner", ".json", ".srt", ".vtt", ".ass", ".ssa", ".ttml", ".dfxp", ".xml")
 TABLES = (".tsv", ".csv", ".jsonl", ".ndjson")
@@ -19,7 +20,12 @@ _MEDIA = (".wav", ".flac", ".opus", ".ogg", ".mp3", ".m4a", ".mp4", ".mkv", ".we
 _IN_FOLDERS = (*TIMED[:-1], ".txt", ".lab")  # in order of preference
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".pdf", ".rtf")
 _NOT_DATA = re.compile(r"readme|licen[cs]e|copying|manifest", re.IGNORECASE)
-_ID = re.compile(r"(?!\d+[a-z]{0,2}$|[\d.]+$)(?=.*\d)[\w.-]{2,}(?<!\.)", re.ASCII)
+_ID = r"(?!\d+[a-z]{0,2}(?![\w.-])|[\d.]+(?![\w.-]))(?=[\w.-]*\d)[\w.-]{2,}(?<!\.)"
+_KEYED_LINES = (
+    re.compile(rf"\s*(?P<id>{_ID}|\d{{6,}}|0\d+)(?:\s+(?P<text>.*))?", re.ASCII),  # Kaldi and LibriSpeech
+    re.compile(r"(?P<id>\S+)\t(?P<text>[^\t]*)"),
+    re.compile(rf"(?P<text>.*)\((?P<id>{_ID})\)\s*", re.ASCII),  # sclite
+)
 
 
 @dataclass(frozen=True)
@@ -27,39 +33,39 @@ class Reader:
     """`columns` names a table's columns, or 'transcript' or 'translation' of a timed file."""
 
     read_timed: Callable[[Path], Transcript]
-    outputs: bool  # or else references
     columns: Sequence[str] = ()
+    references: Sequence[Text] = ()  # given when it reads outputs
 
     def read(self, path: Path) -> list[Text]:
         """A table may hold several texts."""
         if not path.is_dir():
             return self._file(path)
         manifest = next((file for suffix in TABLES if (file := path / f"manifest{suffix}").is_file()), None)
-        return self._file(manifest) if manifest and not self.outputs else [self._folder(path)]
+        return self._file(manifest) if manifest and not self.references else [self._folder(path)]
 
     def _file(self, path: Path) -> list[Text]:
         suffix = path.suffix.lower()
         if suffix in _WORKBOOKS:
             raise CaptionerError(f"{path} is not plain text. Save it as CSV or as a text file.")
         if suffix in TABLES:
-            return texts_of_table(path, self.columns, outputs=self.outputs)
+            return texts_of_table(path, self.columns, self.references)
         text = self._single(path)
         if suffix in TIMED:
             return [text]
         if any(is_header(line.text.split("\t"), self.columns) for line in text.lines[:10]):  # as Excel saves "text"
-            return texts_of_table(path, self.columns, outputs=self.outputs)
-        return [_with_leading_ids(text)]
+            return texts_of_table(path, self.columns, self.references)
+        return [_with_ids(text)]
 
     def _single(self, path: Path) -> Text:
         if path.suffix.lower() in TIMED:
             text = Text.of(self.read_timed(path), path.name)
         else:
-            text = Text.of(read_text(path), path.name)
+            text = Text.of(read_lines(path), path.name)
         if text.bilingual and self.columns:
             if self.columns[0].lower() not in ("transcript", "text", "translation"):
                 raise UsageError(f"{path} has no column '{self.columns[0]}'. Choose transcript or translation.")
             text = text.side(self.columns[0].lower() == "translation")
-        if self.outputs and path.suffix.lower() not in TIMED:
+        if self.references and path.suffix.lower() not in TIMED:
             return text
         audio = next((file.resolve() for suffix in _MEDIA if (file := path.with_suffix(suffix)).is_file()), None)
         return Text(text.name, [replace(line, audio=audio) for line in text.lines]) if audio else text
@@ -85,15 +91,13 @@ class Reader:
         return Text(folder.resolve().name, lines)
 
 
-def _with_leading_ids(text: Text) -> Text:
-    """Kaldi and LibriSpeech put an id such as utt-017 before each line's words."""
-    lines = []
-    for line in text.lines:
-        if parts := line.text.split(maxsplit=1):
-            if not _ID.fullmatch(parts[0]):
-                return text
-            lines.append(replace(line, id=parts[0], text="".join(parts[1:])))
-    if len(lines) < 2 or len({line.id for line in lines}) < len(lines) or not any(line.text for line in lines):
-        return text
-    emit(Notice(f"Each line of {text.name} begins with an id, such as {lines[0].id}. The ids are not scored."))
-    return Text(text.name, lines)
+def _with_ids(text: Text) -> Text:
+    """If every line has one of its own, as in 'utt-017 the words' or 'the words (utt-017)'."""
+    filled = [line for line in text.lines if line.text.strip()]
+    for pattern in _KEYED_LINES:
+        found = list(takewhile(bool, (pattern.fullmatch(line.text) for line in filled)))
+        texts = {match["id"]: (match["text"] or "").strip() for match in found if match}
+        if len(texts) == len(filled) > 1 and any(texts.values()):
+            emit(Notice(f"Each line of {text.name} has an id, such as {next(iter(texts))}. The ids are not scored."))
+            return Text(text.name, [replace(filled[0], id=key, text=words) for key, words in texts.items()])
+    return text

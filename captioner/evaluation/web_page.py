@@ -9,7 +9,8 @@ from captioner import __version__
 from captioner.evaluation import grids, wording
 from captioner.evaluation.alignment import align_words
 from captioner.evaluation.axes import Axis, score_axis
-from captioner.evaluation.correlation import RATING, Correlations, correlate_columns, segment_columns
+from captioner.evaluation.correlation import Correlations, correlate_columns, segment_columns
+from captioner.evaluation.ratings_table import RATING
 from captioner.evaluation.report import Report
 
 MOST_SEGMENTS = 500

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from captioner.domain.errors import UsageError
-from captioner.evaluation.correlation import Correlations, correlate_columns, segment_columns, table_columns
+from captioner.evaluation.correlation import Correlations, correlate_columns, segment_columns
+from captioner.evaluation.ratings_table import table_columns
 from captioner.evaluation.report import Report
 
 

@@ -49,8 +49,8 @@ def score(
         given_from = list(outputs.values()) if isinstance(outputs, Mapping) else _listed(outputs)
         if not wanted_from or not given_from:
             raise UsageError("Scoring needs a reference and an output. Give at least one of each.")
-        wanted = [text for source in wanted_from for text in _read(source, Reader(_read_timed, False, ref_columns))]
-        found = [_read(source, Reader(_read_timed, True, hyp_columns)) for source in given_from]
+        wanted = [text for source in wanted_from for text in _read(source, Reader(_read_timed, ref_columns))]
+        found = [_read(source, Reader(_read_timed, hyp_columns, wanted)) for source in given_from]
         given = _named(found, list(outputs) if isinstance(outputs, Mapping) else _names(given_from))
         first = find_system([text.name for text in given], baseline) if baseline else 0
         texts = matching_sides([*wanted, *given])

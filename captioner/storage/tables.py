@@ -13,15 +13,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from captioner.domain.errors import CaptionerError
-from captioner.storage.files import read_text, write_atomically
+from captioner.storage.files import MAX_TEXT_BYTES, read_text, write_atomically
 
 Cell = str | int | float | bool | None
 
 MAX_COLUMNS = 1_000
+MAX_LINES = 2_000_000
+MAX_CELLS = 40_000_000
 _SEPARATORS = "\t,;|"
 _HEAD_ROWS = 50  # the header is looked for among these
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_NEEDS_QUOTING = re.compile('[\t\n\r]|\x00"')
+_GUARD = re.compile(r"'\s*[=+\-@]")
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+
+csv.field_size_limit(MAX_TEXT_BYTES)  # a long recording's transcript may be one cell
 
 
 class Row(NamedTuple):
@@ -45,37 +51,48 @@ def column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
+def read_lines(path: Path) -> str:
+    """The text of a file that has a record on each line."""
+    text = read_text(path)
+    if text.count("\n") > MAX_LINES:
+        raise CaptionerError(f"{path} has more than {MAX_LINES:,} lines. Split it into parts.")
+    return text
+
+
 def read_table(path: Path, expect: Collection[str] = ()) -> Table:
     """Titles above the header and empty rows are skipped. Naming some columns in `expect` helps to find the header."""
-    text = read_text(path)
+    text = read_lines(path)
     if not text.strip():
         raise CaptionerError(f"{path} is empty. Give a table with a header row.")
     if path.suffix.lower() in _JSON_SUFFIXES or text.lstrip().startswith('{"'):
         return _read_json_lines(path, text)
     expected = {column_key(name) for name in expect}
-    separator = max(_SEPARATORS, key=lambda candidate: _header(text, candidate, expected)[0])
-    header_line = _header(text, separator, expected)[1]
-    rows = (row for row in _split(path, text, separator) if row.line >= header_line and any(row.cells))
+    head = list(islice(((n, line) for n, line in enumerate(io.StringIO(text), 1) if line.strip()), _HEAD_ROWS))
+    fits = {separator: _header(head, separator, expected) for separator in _SEPARATORS}
+    separator = max(fits, key=lambda candidate: fits[candidate][0])
+    _check_cells(path, text.count(separator))
+    rows = (row for row in _split(path, text, separator) if row.line >= fits[separator][1] and any(row.cells))
     header = next(rows, Row(0, ())).cells
     named = [index for index, name in enumerate(header) if name]
     _check_columns(path, [header[index] for index in named])
+    # Tables that were joined repeat their header, but in a single column that word may be the text.
+    body = [row for row in rows if row.cells != header or len(named) == 1]
     # An unnamed first column holds row labels, unless it is an empty margin.
-    body = [row for row in rows if row.cells != header]
     if named[0] == 1 and any(row.cells[0] for row in body):
         named.insert(0, 0)
     width = len(header)
-    for row in body:
-        if len(row.cells) > width and any(row.cells[width:]):
+    _check_cells(path, len(named) * len(body))
+    for at, (line, cells) in enumerate(body):
+        if any(cells[width:]):
             raise CaptionerError(
-                f"Row {row.line} of {path} has {len(row.cells)} cells, but the header has {width}. "
+                f"Row {line} of {path} has {len(cells)} cells, but the header has {width}. "
                 f"Put quotation marks around a cell that holds {separator!r}."
             )
-    padded = ((line, [*cells, *[""] * (width - len(cells))]) for line, cells in body)
-    return Table(
-        path,
-        tuple(header[index] for index in named),
-        [Row(line, [_unguarded(cells[index]) for index in named]) for line, cells in padded],
-    )
+        if not len(cells) == len(named) == width:
+            body[at] = Row(line, [cells[index] if index < len(cells) else "" for index in named])
+    if _GUARD.search(text):
+        body = [Row(line, list(map(_unguarded, cells))) for line, cells in body]
+    return Table(path, tuple(header[index] for index in named), body)
 
 
 def parse_number(cell: str) -> float | None:
@@ -101,7 +118,7 @@ def format_table(columns: Sequence[str], rows: Iterable[Sequence[Cell]], suffix:
         return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
     cells = [[text_cell(cell) if isinstance(cell, str) else _as_text(cell) for cell in row] for row in (columns, *rows)]
     separator = "," if suffix.lower() == ".csv" else "\t"
-    if separator == "\t" and not any(c[:1] == '"' or "\t" in c or "\n" in c or "\r" in c for r in cells for c in r):
+    if separator == "\t" and not _NEEDS_QUOTING.search("".join(["\0" + "\0".join(row) for row in cells])):
         return "".join("\t".join(row) + "\n" for row in cells)
     output = io.StringIO()
     csv.writer(output, delimiter=separator).writerows(cells)
@@ -120,9 +137,14 @@ def _unguarded(cell: str) -> str:
 def _as_text(value: object) -> str:
     if isinstance(value, str):
         return value.strip()
-    if isinstance(value, int | float):
-        return str(value).lower()
-    return "" if value is None else json.dumps(value, ensure_ascii=False)
+    if value is None:
+        return ""
+    return str(value).lower() if isinstance(value, int | float) else json.dumps(value, ensure_ascii=False)
+
+
+def _check_cells(path: Path, count: int) -> None:
+    if count > MAX_CELLS:
+        raise CaptionerError(f"{path} has more than {MAX_CELLS:,} cells. Split it into parts.")
 
 
 def _check_columns(path: Path, names: Sequence[str]) -> None:
@@ -133,9 +155,8 @@ def _check_columns(path: Path, names: Sequence[str]) -> None:
         raise CaptionerError(f"{path} has {count} columns named '{name}'. Rename or remove all but one.")
 
 
-def _header(text: str, separator: str, expected: set[str]) -> tuple[tuple[int, int, int], int]:
+def _header(lines: Sequence[tuple[int, str]], separator: str, expected: set[str]) -> tuple[tuple[int, int, int], int]:
     """How well `separator` fits, and the line of the header that it gives."""
-    lines = islice(((n, line) for n, line in enumerate(io.StringIO(text), 1) if line.strip()), _HEAD_ROWS)
     rows = [
         Row(number, next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=separator != "\t")))
         for number, line in lines
@@ -144,7 +165,8 @@ def _header(text: str, separator: str, expected: set[str]) -> tuple[tuple[int, i
     filled = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
     known = [len(expected.intersection(map(column_key, row.cells[:MAX_COLUMNS]))) for row in rows]
     if any(known):
-        index = known.index(max(known))
+        # A title may be a column's name too, but it stands alone.
+        index = max(range(len(rows)), key=lambda index: (known[index], min(filled[index], 2)))
     else:
         least = max(min(2, max(filled)), min(max(filled), usual[0][0]) * 2 // 3)
         index = next(index for index, count in enumerate(filled) if count >= least)
@@ -215,4 +237,5 @@ def _read_json_lines(path: Path, text: str) -> Table:
             raise CaptionerError(f"Row {number} of {path} is not a JSON object. Write one object a line.") from None
     columns = tuple(dict.fromkeys(name for _, record in records for name in record))
     _check_columns(path, columns)
+    _check_cells(path, len(columns) * len(records))
     return Table(path, columns, [Row(line, [record.get(name, "") for name in columns]) for line, record in records])

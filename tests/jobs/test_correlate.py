@@ -43,3 +43,31 @@ def test_a_mistyped_number_is_not_skipped(cli, tmp_path):
     (tmp_path / "t.csv").write_text("bleu,mos\n1,2\n2O,3\n3,4\n")
 
     assert "Row 3" in cli("correlate", tmp_path / "t.csv", "--against", "mos").err
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a;1,200;2.5\nb;950;1\nc;15,300.0;4\nd;2,400;3",
+        "a;1,200;2.5\nb;950;1\nc;15,300;4\nd;2,400;3",
+        "a;1.200;2,5\nb;950;1\nc;15.300;4\nd;2.400;3",
+        "a;1\u00a0200;2,5\nb;950;1\nc;15 300;4\nd;2'400;3",
+        "a;1200;2.5\nb;950;1\nc;15300;4\nd;2400;3\nMean (all);4962.5;2.6\nStd. dev.;6922;1.25",
+        "a;1200;2.5\nb;950;1\nc;15300;4\nd;2400;3\n;19850;10.5",
+        "a;1200;2.5\nb;950;1\nc;15300;4\nd;2400;3\n;4963;2.63",
+    ],
+)
+def test_thousands_marks_and_rows_of_sums_change_no_number(tmp_path, rows):
+    (tmp_path / "t.csv").write_text(f"Judge;;\nsystem;words;judge\n{rows}\n", encoding="utf-8")
+
+    found = correlate(tmp_path / "t.csv", "judge").metrics["words"]
+
+    assert (found.x.tolist(), found.y.tolist()) == ([1200, 950, 15300, 2400], [2.5, 1, 4, 3])
+
+
+def test_a_number_that_may_be_thousands_or_decimals_is_refused_only_where_it_matters(cli, tmp_path):
+    (tmp_path / "sure.tsv").write_text("x\tmos\n1,250\t1\n2\t2\n3,125\t3\n")
+    (tmp_path / "unsure.tsv").write_text("x\tmos\n950\t1\n1,250\t2\n3,125\t3\n")
+
+    assert correlate(tmp_path / "sure.tsv").metrics["x"].x.tolist() == [1.25, 2, 3.125]
+    assert "Row 3 " in cli("correlate", tmp_path / "unsure.tsv", "--against", "mos").err

@@ -6,6 +6,7 @@ import pytest
 
 from captioner.extension import MeanMetric, MetricSpec, hookimpl
 from captioner.jobs.score import score
+from tests.support.capped import oversized, refusal
 from tests.support.scores import scored, value
 
 MANIFEST = "id\taudio\ttranscript\tspeaker\na\ta.wav\tThe train leaves at noon.\tS1\nb\tb.wav\tKeep your ticket.\tS2\n"
@@ -127,8 +128,31 @@ def test_every_form_of_an_output_gives_the_same_score(write, name, text, encodin
     assert wer(write("manifest.tsv", MANIFEST), write(name, text, encoding)) == 12.5
 
 
-def test_ids_before_the_words_pair_the_lines_and_are_not_scored(write):
-    assert wer(write("text", "utt-1 a b\nutt-2 c d\n"), write("decoded", "utt-2 c x\nutt-1 a b\n")) == 25
+@pytest.mark.parametrize("layout", ["utt-{0} {1}", "84-121-{0} {1}", "00003011{0} {1}", "{0}\t{1}", "{1} (spk_{0})"])
+def test_ids_beside_the_words_pair_the_lines_and_are_not_scored(write, layout):
+    reference = write("text", f"{layout.format(1, 'a b')}\n{layout.format(2, 'c d')}\n")
+
+    assert wer(reference, write("decoded", f"{layout.format(2, 'c x')}\n{layout.format(1, 'a b')}\n")) == 25
+
+
+def test_a_column_added_to_a_copy_of_the_manifest_is_the_output(write):
+    rows = ["\twhisper\tRemarks", "\tthe train leaves at nine\tchecked", "\tkeep your ticket\tnoisy"]
+    copy = write("copy.tsv", "\n".join(map(str.__add__, MANIFEST.splitlines(), rows)))
+
+    for reference in (copy, write("manifest.tsv", MANIFEST)):
+        assert [each.scores["wer"].value for each in score(reference, copy, metrics="wer").systems] == [12.5]
+
+
+def test_a_column_of_numbers_is_no_system(write):
+    table = write("t.csv", "ref_text,pred_text,pred_confidence\na b,a x,0.5\n")
+
+    assert [each.scores["wer"].value for each in score(table, table, metrics="wer").systems] == [50]
+
+
+def test_a_long_recordings_transcript_fits_in_one_cell(write):
+    text = "one, two " * 20_000
+
+    assert wer(write("r.csv", f'id,text\na,"{text}"\n'), write("h.txt", text)) == 0
 
 
 def test_a_number_that_begins_a_line_is_a_word(write):
@@ -199,7 +223,6 @@ def test_a_plugins_metric_gets_intervals_like_any_other(add_plugin):
         (("r.txt", "a"), ("--hyp", "absent.txt"), 1, "no file absent.txt"),
         (("r.txt", "a"), ("--pair", "time"), 2, "needs times"),
         (("r.txt", "a"), ("-o", "report.pdf"), 2, ".html"),
-        (("r.txt", "a " * 3001), ("--metric", "ter"), 1, "up to 3,000 words"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(cli, write, reference, more, status, cause):
@@ -207,6 +230,29 @@ def test_bad_input_is_refused_with_its_cause(cli, write, reference, more, status
 
     assert (done.status, done.out) == (status, "")
     assert cause in done.err
+
+
+@pytest.mark.parametrize(
+    ("name", "parts", "more", "cause"),
+    [
+        ("r.txt", [("a\n", 2_000_001)], (), "2,000,000 lines"),
+        ("r.csv", [("id,text", 1), (",x", 1_000), ("\na,b", 1)], (), "1,002 columns"),
+        ("r.csv", [("id,text\n", 1), (",", 40_000_001)], (), "40,000,000 cells"),
+        ("r.tsv", [("\t".join(["id", *map(str, range(999))]), 1), ("\na", 41_000)], (), "40,000,000 cells"),
+        ("r.jsonl", [('{"id": ', 1), ("[", 1_000_000)], (), "Row 1 "),
+        ("r.txt", [("a", 1_000_001)], (), "the limit is 1,000,000"),
+        ("r.txt", [("a ", 3_001)], ("--metric", "ter"), "up to 3,000 words"),
+        ("r.txt", [("a", 1)], ("--samples", "100001"), "100,000 samples"),
+    ],
+)
+def test_input_past_a_limit_is_refused_in_little_memory(write, name, parts, more, cause):
+    reference = write(name, "".join(text * times for text, times in parts))
+
+    assert cause in refusal("score", "--ref", reference, "--hyp", write("h.txt", "a"), "--metric", "wer", *more)
+
+
+def test_a_table_past_the_size_limit_is_refused_unread(tmp_path):
+    assert "200 MB" in refusal("correlate", oversized(tmp_path / "t.csv", 200), "--against", "mos")
 
 
 def test_scoring_text_imports_no_inference_library(write):
