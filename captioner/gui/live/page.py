@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from captioner.domain.events import Event, Progress
-from captioner.domain.live import Controls, Listening, Trouble
+from captioner.domain.live import BOTH, Controls, Listening, Trouble
 from captioner.gui import kit
 from captioner.gui.live.displays import Displays
 from captioner.gui.live.review import Review
@@ -51,6 +51,12 @@ class LivePage(kit.Page):
                 self.banner.clear()
                 self.runner.start("captioner.jobs.live:live", controls=kit.Remote(Controls), **keywords)
                 self._enter(STARTING)
+
+    def start_call(self) -> None:
+        """The microphone alone would miss whatever is played through headphones."""
+        kit.select(self.setup.source, BOTH)
+        self.displays.overlay_action.setChecked(True)
+        self.start()
 
     def stop(self) -> None:
         if self.state in (STARTING, FINISHING):
@@ -119,8 +125,12 @@ class LivePage(kit.Page):
         self.empty = kit.EmptyState(
             "live",
             "Captions appear here",
-            "Follow a meeting, a lecture or a video call as it happens. The sound never leaves this computer.",
-            [("Start captions", self.start), ("Try a sample", lambda: self.start(SAMPLE_CLIP))],
+            "Follow a meeting or a lecture as it happens. In a call, both sides are captioned over its window.",
+            [
+                ("Start captions", self.start),
+                ("Caption a call", self.start_call),
+                ("Try a sample", lambda: self.start(SAMPLE_CLIP)),
+            ],
         )
         self.stack, self.job_bar = QStackedWidget(), kit.JobBar(self.runner)
         self.stack.addWidget(self.empty)

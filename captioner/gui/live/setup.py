@@ -12,7 +12,7 @@ from captioner.gui import kit
 from captioner.storage.sessions import SessionSettings
 from captioner.storage.settings import Settings
 
-_USUAL = {"Microphone": MICROPHONE, "System audio": SYSTEM, "Both, as You and Them": BOTH}
+_USUAL = {"Microphone": MICROPHONE, "System audio": SYSTEM, "Both, for a call": BOTH}
 _NOTHING, _TEXT, _SOUND = "nothing", "text", "sound"
 
 

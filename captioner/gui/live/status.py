@@ -35,7 +35,7 @@ class Meters(QWidget):
 
 
 class Troubles(kit.Banner):
-    """Each stays until it is over."""
+    """Each stays until it is over. The newest comes first, unless it is mere silence."""
 
     def __init__(self) -> None:
         super().__init__(closable=False)
@@ -44,7 +44,8 @@ class Troubles(kit.Banner):
     def hear(self, trouble: Trouble) -> None:
         self._open.pop((trouble.kind, trouble.source), None)
         if not trouble.over:
-            self._open = {(trouble.kind, trouble.source): trouble.text} | self._open
+            new = {(trouble.kind, trouble.source): trouble.text}
+            self._open = self._open | new if trouble.kind == "silent" else new | self._open
         if self._open:
             self.say("\n".join(dict.fromkeys(self._open.values())), "warning")
         else:

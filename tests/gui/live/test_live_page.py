@@ -14,8 +14,6 @@ from tests.support.live import SENTENCES, Script
 from tests.support.speech import write_wav
 from tests.support.window import access_faults
 
-LONG = 300_000
-
 
 def final(text, second=0):
     return Final(Segment.of(spread_words(text.split(), 1000 * second, 1000 * second + 900), "en"))
@@ -40,12 +38,12 @@ def test_the_sample_is_captioned_by_the_real_model_and_exported(window, qtbot, m
     monkeypatch.setattr(kit, "choose_save", lambda *_: tmp_path / "session.srt")
     assert access_faults(page) == []
 
-    page.empty.buttons[1].click()
-    qtbot.waitUntil(lambda: "short recording" in page.review.scrollback.toPlainText(), timeout=LONG)
+    page.empty.buttons[2].click()
+    qtbot.waitUntil(lambda: "short recording" in page.review.scrollback.toPlainText())
     if page.state == LISTENING:
         page.start_button.click()
-    qtbot.waitUntil(lambda: page.state == IDLE, timeout=LONG)
-    with qtbot.waitSignal(page.review.exporter.finished, timeout=LONG):
+    qtbot.waitUntil(lambda: page.state == IDLE)
+    with qtbot.waitSignal(page.review.exporter.finished):
         page.review.export_button.click()
 
     assert "short recording" in " ".join((tmp_path / "session.srt").read_text().split())
@@ -61,15 +59,25 @@ def test_a_session_is_paused_resumed_and_recognised_again(threaded, window, qtbo
     page.runner.heard.connect(lambda event: isinstance(event, Listening) and page.pause_button.click())
 
     page.start(write_wav(tmp_path / "talk.wav", script.audio))
-    qtbot.waitUntil(lambda: page.state == PAUSED, timeout=LONG)
+    qtbot.waitUntil(lambda: page.state == PAUSED)
     assert page.pause_button.text() == "Resume"
     page.pause_button.click()
-    qtbot.waitUntil(lambda: page.state == IDLE, timeout=LONG)
-    with qtbot.waitSignal(page.review.improver.finished, timeout=LONG) as second:
+    qtbot.waitUntil(lambda: page.state == IDLE)
+    with qtbot.waitSignal(page.review.improver.finished) as second:
         page.review.improve_button.click()
 
     assert second.args[0].text == script.text
     assert len(history.entries()) == 2
+
+
+def test_a_call_is_captioned_from_both_sides_on_the_overlay(window, monkeypatch):
+    page, started = window.go("live"), []
+    monkeypatch.setattr(page.runner, "start", lambda job, **keywords: started.append(keywords["source"]))
+
+    page.empty.buttons[1].click()
+
+    assert started == ["both"]
+    assert page.displays.overlay.isVisible()
 
 
 def test_a_missing_device_is_explained_and_the_page_is_ready_again(threaded, window, qtbot):
@@ -77,7 +85,7 @@ def test_a_missing_device_is_explained_and_the_page_is_ready_again(threaded, win
     page.setup.source.addItem("Gone", "An unplugged headset")
     kit.select(page.setup.source, "An unplugged headset")
 
-    with qtbot.waitSignal(page.runner.failed, timeout=LONG):
+    with qtbot.waitSignal(page.runner.failed):
         page.start_button.click()
 
     assert "An unplugged headset" in page.banner.text
@@ -89,7 +97,7 @@ def test_an_interrupted_session_is_offered_when_the_page_opens(window, qtbot):
 
     page = window.go("live")
 
-    qtbot.waitUntil(lambda: "interrupted session" in page.banner.text, timeout=LONG)
+    qtbot.waitUntil(lambda: "interrupted session" in page.banner.text)
     assert [entry.name for entry in history.entries()] == ["abcd"]
 
 
