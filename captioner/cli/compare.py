@@ -17,7 +17,9 @@ def command(
     system: Annotated[list[str], Option(metavar="NAME", help="A model, or RECOGNISER+TRANSLATOR. Repeat it.")],
     metrics: reports.Metrics = None,
     normalize: reports.Normalize = None,
-    split: Annotated[str | None, Option(metavar="NAME", help="Only the clips of this split, such as test.")] = None,
+    split: Annotated[
+        str | None, Option(metavar="NAME", help="train, dev, test or all. [default: test, if it is split]")
+    ] = None,
     baseline: reports.Baseline = None,
     samples: reports.Samples = 1000,
     fresh: Annotated[bool, Option("--fresh", help="Run every clip again, instead of reusing outputs.")] = False,

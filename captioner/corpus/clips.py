@@ -1,8 +1,8 @@
 """A clip with its texts, and what a person has said about it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 RATINGS = {
     5: "Perfect and natural",
@@ -17,12 +17,11 @@ PARTS = ("train", "dev", "test")
 UNUSED = "unused"  # in no part: found faulty, or a draft by a speaker who is held out
 
 
-@dataclass(frozen=True, slots=True)
-class Clip:
-    """One row of a manifest."""
+class Clip(NamedTuple):
+    """One row of a manifest. A tuple of plain values is several times as quick to make, copy and pickle."""
 
     id: str
-    audio: Path  # absolute
+    file: str  # the audio's absolute path
     language: str | None = None
     transcript: str = ""
     translation: str = ""
@@ -38,8 +37,12 @@ class Clip:
     flags: str = ""  # reasons to listen closely, separated by commas
     duration_ms: int | None = None
     split: str = ""
-    others: Mapping[str, str] = field(default_factory=dict)  # the user's own columns
-    line: int = field(default=0, compare=False)
+    others: Mapping[str, str] = {}  # the user's own columns
+    line: int = 0
+
+    @property
+    def audio(self) -> Path:
+        return Path(self.file)
 
     def text(self, translated: bool) -> str:
         return self.translation if translated else self.transcript
@@ -47,7 +50,7 @@ class Clip:
     @property
     def voice(self) -> str:
         """What clips of one speaker share. A clip that names no speaker stands alone."""
-        return self.speaker.casefold() or f"\0{self.audio}"
+        return self.speaker.casefold() or f"\0{self.file}"
 
     @property
     def needs_correction(self) -> bool:

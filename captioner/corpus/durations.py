@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import wave
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,10 +20,19 @@ from captioner.storage.folders import cache_folder
 
 def measured(manifest: Manifest, *, afresh: bool = False) -> tuple[Manifest, list[Problem]]:
     """With every duration that can be had. `afresh` trusts the files rather than the duration column."""
+    afresh = afresh or not _is_in_seconds(manifest.clips)
     wanted = [clip for clip in manifest.clips if afresh or clip.duration_ms is None]
     found, problems = _measure(wanted, manifest.path) if wanted else ({}, [])
-    clips = [replace(clip, duration_ms=found[clip.id]) if clip.id in found else clip for clip in manifest.clips]
+    clips = [clip._replace(duration_ms=found[clip.id]) if clip.id in found else clip for clip in manifest.clips]
     return replace(manifest, clips=clips), problems
+
+
+def _is_in_seconds(clips: Sequence[Clip]) -> bool:
+    """Other programs' duration columns count milliseconds or samples."""
+    with suppress(CaptionerError):
+        if clip := next((clip for clip in clips if clip.duration_ms), None):
+            return 0.5 < (clip.duration_ms or 0) / duration_of(clip.audio) < 2
+    return True
 
 
 def _measure(clips: Sequence[Clip], manifest: Path) -> tuple[dict[str, int], list[Problem]]:
@@ -36,11 +46,11 @@ def _measure(clips: Sequence[Clip], manifest: Path) -> tuple[dict[str, int], lis
             if not done % 250:
                 emit(Progress("Measuring clips", done, len(clips)))
             try:
-                status = clip.audio.stat()
+                status = os.stat(clip.file)  # noqa: PTH116 (a Path for each clip is slow)
                 key = f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
                 found[clip.id] = known[key] = known.get(key) or duration_of(clip.audio)
             except (OSError, ValueError):
-                problems += [] if clip.rejected else [(clip.line, f"the audio file {clip.audio} is missing")]
+                problems += [] if clip.rejected else [(clip.line, f"the audio file {clip.file} is missing")]
             except CaptionerError as error:
                 problems += [] if clip.rejected else [(clip.line, str(error).rstrip("."))]
     finally:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -68,30 +70,29 @@ def inspect_manifest(
             raise BadManifest(f"{path} has no '{needed}' column, only {', '.join(table.columns)}. Add or rename one.")
     if not table.rows:
         raise BadManifest(f"{path} has a header but no clips. Add a row for each clip.")
-    known = [(index, key, _PARSERS.get(key)) for index, key in enumerate(keys) if key in COLUMNS]
-    others = [(index, table.columns[index]) for index, key in enumerate(keys) if key not in COLUMNS]
-    folder = path.resolve().parent
-    clips, problems = [], []
+    folder = os.path.join(path.resolve().parent, "")  # noqa: PTH118 (a Path for each row is slow)
+    lines = [row.line for row in table.rows]
+    cells = dict(zip(keys, zip(*(row.cells for row in table.rows), strict=True), strict=True))
+    problems = [(line, "it names no audio file") for line, name in zip(lines, cells["audio"], strict=True) if not name]
+    fields: dict[str, Iterable[Any]] = {name: repeat(value) for name, value in Clip._field_defaults.items()}
+    for key in cells.keys() & COLUMNS:
+        name = "duration_ms" if key == "duration" else key
+        fields[name] = _parsed(key, cells[key], lines, problems) if key in _PARSERS else cells[key]
+    fields["line"] = lines
+    fields["id"] = [own or name for own, name in zip(cells.get("id", cells["audio"]), cells["audio"], strict=True)]
+    fields["file"] = [os.path.join(folder, name.replace("\\", "/")) for name in cells["audio"]]  # noqa: PTH118
+    if others := {name: cells[key] for name, key in zip(table.columns, keys, strict=True) if key not in COLUMNS}:
+        fields["others"] = [dict(zip(others, row, strict=True)) for row in zip(*others.values(), strict=True)]
+    rows = map(Clip._make, zip(*(fields[name] for name in Clip._fields), strict=False))
+    clips = [clip._replace(**reviews[clip.id]) if clip.id in reviews else clip for clip in rows]
     first_lines: dict[str, int] = {}
-    for line, cells in table.rows:
-        fields: dict[str, Any] = {"line": line, "others": {name: cells[index] for index, name in others}}
-        for index, key, parse in known:
-            try:
-                fields[key] = parse(cells[index]) if parse else cells[index]
-            except ValueError as error:
-                problems.append((line, f"'{cells[index]}' under {key} is not {error}"))
-        if not fields["audio"]:
-            problems.append((line, "it names no audio file"))
-        fields["id"] = fields.get("id") or fields["audio"]
-        fields["audio"] = folder / fields["audio"].replace("\\", "/")
-        fields["duration_ms"] = fields.pop("duration", None)
-        clips.append(clip := Clip(**fields | reviews.get(fields["id"], {})))
-        if (first := first_lines.setdefault(clip.id, line)) != line:
-            problems.append((line, f"the id '{clip.id}' is already used in row {first}"))
-    manifest = Manifest(path, clips, tuple(key for _, key, _ in known))
+    for clip in clips:
+        if (first := first_lines.setdefault(clip.id, clip.line)) != clip.line and clip.id:
+            problems.append((clip.line, f"the id '{clip.id}' is already used in row {first}"))
+    manifest = Manifest(path, clips, tuple(key for key in keys if key in COLUMNS))
     for clip in manifest.kept if audio or text else ():
-        if audio and clip.audio != folder and not os.path.isfile(clip.audio):  # noqa: PTH113 (never raises)
-            problems.append((clip.line, f"the audio file {clip.audio} is missing"))
+        if audio and clip.file != folder and not os.path.isfile(clip.file):  # noqa: PTH113 (never raises)
+            problems.append((clip.line, f"the audio file {clip.file} is missing"))
         if text and not getattr(clip, text):
             problems.append((clip.line, f"the {text} is empty"))
     return manifest, problems
@@ -143,17 +144,14 @@ def write_manifest(path: Path, clips: Sequence[Clip], columns: Iterable[str] = (
         return "" if relative == "." else f"{relative}/"
 
     def audio(clip: Clip) -> str:
-        parent, name = os.path.split(clip.audio)
+        parent, name = os.path.split(clip.file)
         return prefix(parent) + name
 
     special: Mapping[str, Callable[[Clip], Cell]] = {
         "audio": audio,
         "duration": lambda clip: None if clip.duration_ms is None else clip.duration_ms / 1000,
     }
-    values = {
-        name: [special[name](clip) for clip in clips] if name in special else [getattr(clip, name) for clip in clips]
-        for name in COLUMNS
-    }
+    values = {name: list(map(special.get(name) or attrgetter(name), clips)) for name in COLUMNS}
     wanted = {"id", "audio", *columns} | (set() if all(values["verified"]) else {"verified"})
     table = {name: cells for name, cells in values.items() if name in wanted or (name != "verified" and any(cells))}
     for name in dict.fromkeys(name for clip in clips for name in clip.others):
@@ -161,7 +159,18 @@ def write_manifest(path: Path, clips: Sequence[Clip], columns: Iterable[str] = (
     write_table(path, list(table), zip(*table.values(), strict=True))
 
 
-@cache
+def _parsed(key: str, cells: Sequence[str], lines: Sequence[int], problems: list[Problem]) -> list[object]:
+    """A column's values. Each distinct cell is parsed once, and the bad ones are added to `problems`."""
+    values, faults = {}, {}
+    for cell in set(cells):
+        try:
+            values[cell] = _PARSERS[key](cell)
+        except ValueError as error:
+            faults[cell] = f"'{cell[:40]}' under {key} is not {error}"
+    problems += [(line, faults[cell]) for line, cell in zip(lines, cells, strict=True) if cell in faults]
+    return list(map(values.get, cells))
+
+
 def _language(cell: str) -> str | None:
     try:
         return language_code(cell) if cell else None
@@ -182,7 +191,7 @@ def _rating(cell: str) -> int | None:
     return None if number is None else int(number)
 
 
-def _part(cell: str) -> str:
+def part_name(cell: str) -> str:
     return _OTHER_NAMES.get(cell.casefold(), cell.casefold())
 
 
@@ -196,6 +205,6 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "language": _language,
     "rating": _rating,
     "duration": _duration,
-    "split": _part,
+    "split": part_name,
     **dict.fromkeys(("verified", "rejected", "corrected"), _yes_or_no),
 }

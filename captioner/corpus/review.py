@@ -1,6 +1,5 @@
 """A person's verdict on a clip. Each one is on disk before it is shown."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from captioner.corpus.clips import ACCEPTABLE, BY_MODEL, BY_PERSON, RATINGS, Clip
@@ -40,8 +39,7 @@ def reviewed(
         verified = score >= ACCEPTABLE or corrected
     if rejected and score:
         verified = False
-    return replace(
-        clip,
+    return clip._replace(
         transcript=texts[0],
         translation=texts[1],
         speaker=_edited(clip.speaker, speaker),

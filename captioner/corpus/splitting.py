@@ -3,7 +3,6 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 
 from captioner.corpus.clips import PARTS, UNUSED, Clip
 from captioner.domain.errors import CaptionerError, UsageError
@@ -49,7 +48,7 @@ def split_clips(clips: Sequence[Clip], shares: Sequence[float], seed: int = 0) -
         part = places.get(clip.voice, "train")
         return part if clip.counts_as_verified or (part == "train" and clip.usable) else UNUSED
 
-    return [replace(clip, split=part_of(clip)) for clip in clips]
+    return [clip._replace(split=part_of(clip)) for clip in clips]
 
 
 class _Sharing:

@@ -19,6 +19,7 @@ class Cell(NamedTuple):
 
 Grid = Sequence[Sequence[Cell]]  # the first row is the header and the first column holds names
 
+_NARROW_COLUMNS = 4
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|&~$#@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= )")
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},
@@ -86,18 +87,26 @@ def as_markdown(grid: Grid) -> str:
 
 
 def as_latex(grid: Grid, caption: str) -> str:
+    """Intervals go beneath their scores, and many columns span both of a paper's, or the table would not fit."""
+
     def show(cell: Cell) -> str:
         text = rf"\textbf{{{latex(cell.text)}}}" if cell.best else latex(cell.text)
-        aside = rf" {{\scriptsize [{cell.aside.replace(' to ', ', ')}]}}" if cell.aside else ""
-        return text + "$^{*}$" * cell.starred + aside
+        return text + "$^{*}$" * cell.starred
 
-    header, *rows = ("    " + " & ".join(map(show, row)) + r" \\" for row in grid)
+    def aside(cell: Cell) -> str:
+        return rf"{{\scriptsize [{cell.aside.replace(' to ', ', ')}]}}" if cell.aside else ""
+
+    lines = (list(map(form, row)) for row in grid for form in (show, aside))
+    header, *rows = ("    " + " & ".join(cells) + r" \\" for cells in lines if any(cells))
+    table = "table*" if len(grid[0]) > _NARROW_COLUMNS else "table"
     return "\n".join(
         [
             r"% Needs \usepackage{booktabs}.",
-            *(r"\begin{table}[t]", r"  \centering", rf"  \begin{{tabular}}{{l{'r' * (len(grid[0]) - 1)}}}"),
+            rf"\begin{{{table}}}[t]",
+            r"  \centering\small",
+            rf"  \begin{{tabular}}{{l{'r' * (len(grid[0]) - 1)}}}",
             *(r"    \toprule", header, r"    \midrule", *rows, r"    \bottomrule"),
-            *(r"  \end{tabular}", rf"  \caption{{{latex(caption)}}}", r"\end{table}"),
+            *(r"  \end{tabular}", rf"  \caption{{{latex(caption)}}}", rf"\end{{{table}}}"),
         ]
     )
 

@@ -1,12 +1,14 @@
 """Runs several systems over a manifest and scores them."""
 
+import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from captioner.corpus.clips import Clip
-from captioner.corpus.manifest import Manifest, read_manifest
+from captioner.corpus.manifest import Manifest, part_name, read_manifest
+from captioner.corpus.training.folder import RunFolder
 from captioner.domain.choices import Choices
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Notice, emit
@@ -21,7 +23,9 @@ from captioner.jobs.cluster import check_scheduler
 from captioner.jobs.compare_runs import Outcome, Run
 from captioner.jobs.score import distinct, noting
 
+EVERY_SPLIT = "all"
 _MOST_NOTICES = 5
+_MOST_ROWS = 10
 
 
 def compare(
@@ -40,6 +44,7 @@ def compare(
 ) -> Report:
     """A system is a model's name, id or folder, or RECOGNISER+TRANSLATOR. The first is the baseline by default.
 
+    Of a corpus that has been split, only the test part is scored, unless `split` names another or is 'all'.
     Finished outputs are reused unless `fresh`. A clip that fails is scored as an empty output.
     """
     chosen = Choices(**choices)
@@ -67,8 +72,10 @@ def compare(
             Run(name, replace(chosen, model=model, options=for_models), clips)
             for name, model in zip(names, models, strict=True)
         ]
+        for run in runs:
+            _remark_on_learnt(run, clips)
         spoken = {chosen.language or clip.language for clip in clips}
-        items = [Item(clip.id, (clip.text(translated),), str(clip.audio), groups=_groups(clip)) for clip in clips]
+        items = [Item(clip.id, (clip.text(translated),), clip.file, groups=_groups(clip)) for clip in clips]
         scorer.prepare(items, chosen.translate_to or (spoken.pop() if len(spoken) == 1 else None))
         results = [_system(run.name, run.outcomes(scheduler, fresh)) for run in runs]
         if all(len(result.failures) == len(clips) for result in results):
@@ -88,24 +95,46 @@ def _scored_clips(manifest: Manifest, translated: bool, split: str | None) -> li
     if column not in manifest.columns:
         remedy = "Add --translate-to to score its translations." if "translation" in manifest.columns else "Add one."
         raise CaptionerError(f"{manifest.path} has no '{column}' column. {remedy}")
-    clips = manifest.kept
-    splits = sorted({clip.split for clip in clips} - {""})
-    if split:
-        if split.casefold() not in splits:
-            raise UsageError(f"{manifest.path} has no split '{split}'. Its splits are: {', '.join(splits) or 'none'}.")
-        clips = [clip for clip in clips if clip.split == split.casefold()]
-    elif "train" in splits and len(splits) > 1:
-        emit(
-            Notice("The training split is included, which flatters a model tuned on it. Choose a split to avoid that.")
-        )
+    clips = _of_split(manifest, split)
     verified = [clip for clip in clips if clip.verified]
     usable = [clip for clip in verified if clip.text(translated)]
     if not usable:
         raise CaptionerError(f"{manifest.path} has no verified clip with a {column}. Review some clips first.")
-    for count, why in ((len(clips) - len(verified), "not verified"), (len(verified) - len(usable), f"no {column}")):
-        if count:
-            emit(Notice(f"Left out for want of a reference: {count:,} of {len(clips):,} clips ({why})."))
+    if drafts := len(clips) - len(verified):
+        emit(Notice(f"Left out for want of a reference: {drafts:,} of {len(clips):,} clips (not verified)."))
+    if blank := [clip for clip in verified if not clip.text(translated)]:
+        emit(Notice(f"Left out for want of a {column}: {_rows(blank)}."))
+    if missing := [clip for clip in usable if not os.path.isfile(clip.file)]:  # noqa: PTH113 (never raises)
+        emit(Notice(f"The audio is missing in {_rows(missing)}, which will count as failed."))
     return usable
+
+
+def _of_split(manifest: Manifest, split: str | None) -> list[Clip]:
+    """Unless told otherwise, a corpus that has a training part is scored on what was held out."""
+    clips, wanted = manifest.kept, part_name(split or "")
+    splits = sorted({clip.split for clip in clips} - {""})
+    if not wanted and "train" in splits and (wanted := next((p for p in ("test", "dev") if p in splits), "")):
+        emit(Notice(f"Only the {wanted} split is scored. Choose the split '{EVERY_SPLIT}' for every clip."))
+    if wanted in ("", EVERY_SPLIT):
+        return clips
+    if wanted not in splits:
+        raise UsageError(f"{manifest.path} has no split '{split}'. Its splits are: {', '.join(splits) or 'none'}.")
+    return [clip for clip in clips if clip.split == wanted]
+
+
+def _rows(clips: Sequence[Clip]) -> str:
+    more = f" and {len(clips) - _MOST_ROWS:,} more" * (len(clips) > _MOST_ROWS)
+    return f"row{'s' * (len(clips) > 1)} {', '.join(str(clip.line) for clip in clips[:_MOST_ROWS])}{more}"
+
+
+def _remark_on_learnt(run: Run, clips: Sequence[Clip]) -> None:
+    if run.folder and (count := (folder := RunFolder(run.folder)).count_learnt(clips)):
+        emit(
+            Notice(
+                f"{run.name} was trained on {count:,} of these {len(clips):,} clips, so its score says little about "
+                f"new speech. Compare on {folder.held_out} for that."
+            )
+        )
 
 
 def _groups(clip: Clip) -> dict[str, str]:

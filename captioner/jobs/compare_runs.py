@@ -53,6 +53,8 @@ class Run:
         self._choices = {spoken: replace(choices, language=choices.language or spoken) for spoken in languages}
         recogniser, translator = split_system(choices)
         models = _stamp(RecogniserSpec, recogniser), _stamp(TranslatorSpec, translator)
+        checkpoint = catalogue.resolve(RecogniserSpec, recogniser).checkpoint if recogniser else None
+        self.folder = checkpoint.folder if checkpoint else None
         self._translators = {spoken: self._default_translator(each) for spoken, each in self._choices.items()}
         settings = {key: value for key, value in asdict(choices).items() if key not in ("model", "translator")}
         self._journal = Journal(data_folder("comparisons") / f"{_digest(__version__, models, settings)}.jsonl")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from captioner.corpus.clips import PARTS, Clip, total_ms
+from captioner.corpus.copies import Copies
 from captioner.corpus.durations import measured
 from captioner.corpus.manifest import (
     SUFFIXES,
@@ -15,7 +16,6 @@ from captioner.corpus.manifest import (
     read_manifest,
     report,
     rewrite,
-    write_manifest,
 )
 from captioner.corpus.review import reviewed
 from captioner.corpus.splitting import RATIO, parse_ratio, split_clips
@@ -126,16 +126,17 @@ def split_corpus(
             raise UsageError(f"The output {folder} is a file. Give a folder for the parts.")
         clips = split_clips(current.clips, shares, seed)
         folder.mkdir(parents=True, exist_ok=True)
-        for file in (*files.values(), *([] if in_place else [whole])):
+        copies = Copies(folder, path)
+        parts = {file: [clip for clip in clips if clip.split == part] for part, file in files.items()}
+        parts |= {} if in_place else {whole: clips}
+        for file in parts:
             check_output(file, [path])
-            if file.exists() and not force and not _is_copy(file, current):
+            if not (force or copies.may_replace(file)):
                 raise CaptionerError(f"{file} exists and holds other work. Choose another folder, or add --force.")
-        for part, file in files.items():
-            write_manifest(file, [clip for clip in clips if clip.split == part], (*current.columns, "split"))
+        for file, chosen in parts.items():
+            copies.write(Manifest(file, chosen, (*current.columns, "split")))
         if in_place:
             rewrite(current, clips)
-        else:
-            write_manifest(whole, clips, current.columns)
     _remark(clips, shares)
     return stats_of(clips)
 
@@ -146,21 +147,6 @@ def _checked(path: str | Path, texts: bool) -> Manifest:
     empty = [clip for clip in manifest.kept if texts and not (clip.transcript or clip.translation)]
     report(manifest.path, {*problems, *unreadable, *((clip.line, "the text is empty") for clip in empty)})
     return manifest
-
-
-def _is_copy(file: Path, source: Manifest) -> bool:
-    """Whether an earlier split wrote `file`, and it holds no review that the source lacks."""
-    own = {clip.id: clip for clip in source.clips}
-    try:
-        copy = read_manifest(file)
-    except CaptionerError as error:
-        return "no clips" in str(error)
-    texts = {(clip.id, clip.transcript, clip.translation) for clip in source.clips}
-    texts |= {(clip.id, clip.draft_transcript, clip.draft_translation) for clip in source.clips if clip.corrected}
-    return "split" in copy.columns and all(
-        (clip.id, clip.transcript, clip.translation) in texts and (own[clip.id].rating or not clip.rating)
-        for clip in copy.clips
-    )
 
 
 def _remark(clips: Sequence[Clip], shares: Sequence[float]) -> None:

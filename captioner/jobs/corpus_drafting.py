@@ -79,8 +79,7 @@ class Drafter:
 
     def _from_row(self, source: Source, row: Clip) -> list[Clip]:
         """A row keeps its id and its file, unless it is too long for any model and can be cut."""
-        clip = replace(
-            row,
+        clip = row._replace(
             language=self.choices.language or row.language,
             speaker=row.speaker or self.speaker,
             dialect=row.dialect or self.dialect,
@@ -94,9 +93,9 @@ class Drafter:
             heard = _text_only(clip.audio, self._hearing, clip.language)
             if not (heard.text or clip.translation):
                 return []
-            clip = _as_draft(replace(clip, transcript=heard.text, language=clip.language or heard.language))
+            clip = _as_draft(clip._replace(transcript=heard.text, language=clip.language or heard.language))
         flags = [TOO_LONG] if too_long else self._flags(load_audio(clip.audio), clip.transcript or clip.translation)
-        return [replace(clip, flags=", ".join(dict.fromkeys(filter(None, (*clip.flags.split(", "), *flags)))))]
+        return [clip._replace(flags=", ".join(dict.fromkeys(filter(None, (*clip.flags.split(", "), *flags)))))]
 
     def _from_recording(self, source: Source, row: Clip | None = None) -> list[Clip]:
         language = row.language if row else self.choices.language
@@ -117,7 +116,7 @@ class Drafter:
             clips.append(
                 Clip(
                     path.stem,
-                    path,
+                    str(path),
                     language or segment.language or transcript.language,
                     " ".join(segment.text.split()),
                     " ".join((segment.translation or "").split()) if wanted else "",
@@ -169,7 +168,7 @@ class Drafter:
                 wanted.setdefault(clip.language, []).append(at)
         for language, places in wanted.items():
             for at, text in zip(places, self._translations([clips[at] for at in places], language), strict=True):
-                clips[at] = _as_draft(replace(clips[at], translation=" ".join(text.split())))
+                clips[at] = _as_draft(clips[at]._replace(translation=" ".join(text.split())))
         return clips
 
     def _translations(self, clips: Sequence[Clip], language: str | None) -> list[str]:
@@ -191,7 +190,7 @@ def _text_only(media: Path, choices: Choices, language: str | None) -> Transcrip
 
 
 def _as_draft(clip: Clip) -> Clip:
-    return replace(clip, verified=False, rating=None, labels=BY_MODEL, corrected=False)
+    return clip._replace(verified=False, rating=None, labels=BY_MODEL, corrected=False)
 
 
 def _speaker(recording: str, label: str | None) -> str:

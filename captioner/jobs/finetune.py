@@ -91,7 +91,7 @@ def _read(manifest: str | Path, dev: str | Path | None, choices: Choices) -> lis
         idle = {clip.line for clip in found.clips if not _is_wanted(clip)}
         found, unreadable = measured(found, afresh=True)
         report(found.path, [problem for problem in (*problems, *unreadable) if problem[0] not in idle])
-        return replace(found, clips=[replace(clip, language=choices.language or clip.language) for clip in found.clips])
+        return replace(found, clips=[clip._replace(language=choices.language or clip.language) for clip in found.clips])
 
     first = read(manifest)
     beside = first.path.with_stem("dev")
@@ -107,8 +107,8 @@ def _read(manifest: str | Path, dev: str | Path | None, choices: Choices) -> lis
         emit(Notice(f"The dev set shares speakers with the training set, such as {min(heard)}, so it will flatter."))
     others = [clip for clip in first.clips if clip.split != "dev" and clip.audio.resolve() not in recordings]
     return [
-        replace(first, clips=[replace(clip, split=clip.split or "train") for clip in others]),
-        replace(second, clips=[replace(clip, split="dev") for clip in second.clips]),
+        replace(first, clips=[clip._replace(split=clip.split or "train") for clip in others]),
+        replace(second, clips=[clip._replace(split="dev") for clip in second.clips]),
     ]
 
 
@@ -185,7 +185,7 @@ def _run(
             run.train()
             if first:
                 emit(Progress("Saving the model"))
-                folder.finish(learner.save, data.held_out, run.losses, run.evaluations)
+                folder.finish(learner.save, data, run.losses, run.evaluations)
             accelerator.wait_for_everyone()
     if first:
         catalogue.remember(folder.path)

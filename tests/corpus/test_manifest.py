@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from captioner.corpus.clips import Clip
@@ -40,12 +38,12 @@ def test_bad_rows_are_reported_together_by_row(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".tsv", ".csv", ".jsonl"])
 def test_a_manifest_keeps_every_field_and_the_users_own_columns(tmp_path, suffix):
-    full = Clip("007", tmp_path / "a.wav", "te", "-రైలు", '"Train"', "Ravi", "coastal", 2, others={"Age": "9"})
-    clips = [replace(full, duration_ms=1234, split="dev"), replace(full, id="b", verified=False, rejected=True)]
+    full = Clip("007", str(tmp_path / "a.wav"), "te", "-రైలు", '"Train"', "Ravi", "coastal", 2, others={"Age": "9"})
+    clips = [full._replace(duration_ms=1234, split="dev"), full._replace(id="b", verified=False, rejected=True)]
     (tmp_path / "elsewhere").mkdir()
     write_manifest(path := tmp_path / "elsewhere" / f"m{suffix}", clips)
 
-    assert [replace(clip, audio=clip.audio.resolve()) for clip in read_manifest(path).clips] == clips
+    assert [clip._replace(file=str(clip.audio.resolve()), line=0) for clip in read_manifest(path).clips] == clips
 
 
 def test_durations_follow_a_file_that_changes_and_name_one_that_is_not_sound(tmp_path):
@@ -59,3 +57,10 @@ def test_durations_follow_a_file_that_changes_and_name_one_that_is_not_sound(tmp
     assert [clip.duration_ms for clip in first.clips] == [1500, None]
     assert [(line, "is not audio" in text) for line, text in problems] == [(3, True)]
     assert measured(read_manifest(path))[0].clips[0].duration_ms == 2000
+
+
+def test_a_duration_column_in_milliseconds_is_not_believed(tmp_path):
+    write_wav(tmp_path / "a.wav", silence(1.5))
+    (path := tmp_path / "m.tsv").write_text("audio\tduration\na.wav\t1500\n")
+
+    assert measured(read_manifest(path))[0].clips[0].duration_ms == 1500

@@ -54,7 +54,7 @@ def fakes(add_plugin, monkeypatch):
 @pytest.fixture
 def manifest(tmp_path):
     rows = ["id,audio,language,transcript,translation,speaker,verified,split"]
-    for name, split in (("a", "train"), ("b", "test")):
+    for name, split in (("a", "dev"), ("b", "test")):
         write_wav(tmp_path / f"{name}.wav", silence(0.3), speak(SAID), silence(0.3))
         rows.append(f"{name},{name}.wav,en,{SAID},Der Zug fährt mittags.,{name.upper()},yes,{split}")
     (tmp_path / "manifest.csv").write_text("\n".join(rows) + "\n")
@@ -96,6 +96,7 @@ def test_a_clip_that_fails_is_shown_and_counted_and_tried_again(cli, fakes, mani
 
     assert "33.33" in done.out
     assert "good failed on c: " in done.out
+    assert "The audio is missing in row 4" in done.err
     write_wav(manifest.with_name("c.wav"), speak(SAID))
     assert rates(compare(manifest, "good")) == {"good": 0}
 
@@ -131,6 +132,14 @@ def test_only_verified_clips_of_the_chosen_split_are_references(fakes, manifest)
 
     assert [item.id for item in report.items] == ["b"]
     assert "1 of 2 clips (not verified)" in report.notes[0]
+
+
+def test_a_corpus_with_a_training_part_is_scored_on_its_test_part_unless_told_otherwise(fakes, manifest):
+    add_row(manifest, f"c,a.wav,en,{SAID},,C,yes,train")
+
+    scored = {split: compare(manifest, "good", split=split).items for split in (None, "validation", "all")}
+
+    assert ["".join(item.id for item in items) for items in scored.values()] == ["b", "a", "abc"]
 
 
 def test_a_wrong_system_is_refused_before_any_other_runs(cli, fakes, manifest):

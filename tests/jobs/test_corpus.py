@@ -127,6 +127,8 @@ def test_a_split_writes_three_manifests_and_can_be_repeated(cli, tmp_path):
     manifest = spoken_corpus(tmp_path, 12)
     cli("corpus", "split", manifest)
     verify_clip(manifest, "c0", rating=2, transcript="Corrected")
+    cli("corpus", "split", manifest)
+    verify_clip(manifest, "c0", transcript="Corrected again")
 
     result = cli("corpus", "split", manifest, "--ratio", "2:1:1", "--seed", "3")
 
@@ -146,11 +148,12 @@ def test_a_split_into_another_folder_leaves_the_manifest_alone(cli, tmp_path):
     assert len(read_manifest(tmp_path / "parts", audio=True).clips) == 4
 
 
-def test_a_split_does_not_replace_work_done_in_a_part(cli, tmp_path):
+@pytest.mark.parametrize("work", [{"transcript": "Only here"}, {"dialect": "Only here"}])
+def test_a_split_does_not_replace_work_done_in_a_part(cli, tmp_path, work):
     manifest = spoken_corpus(tmp_path)
     cli("corpus", "split", manifest)
     [clip] = read_manifest(tmp_path / "dev.tsv").clips
-    verify_clip(tmp_path / "dev.tsv", clip.id, transcript="Only here")
+    verify_clip(tmp_path / "dev.tsv", clip.id, **work)
 
     result = cli("corpus", "split", manifest)
 

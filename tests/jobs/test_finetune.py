@@ -9,6 +9,7 @@ import pytest
 import captioner
 from captioner.corpus.manifest import read_manifest
 from captioner.corpus.training.curves import Evaluated, Trained
+from captioner.corpus.training.folder import RunFolder
 from captioner.domain.errors import Cancelled, CaptionerError, UsageError
 from captioner.domain.events import listening
 from captioner.evaluation.alignment import word_error_rate
@@ -211,6 +212,7 @@ def test_a_train_manifest_brings_the_dev_set_beside_it(wav2vec2, tmp_path):
     assert [c.id for c in read_manifest(tuned.held_out).clips] == [
         c.id for c in read_manifest(tmp_path / "dev.tsv").clips
     ]
+    assert RunFolder(tuned.folder).count_learnt(read_manifest(tmp_path).clips) == 4
 
 
 @pytest.mark.slow
@@ -237,6 +239,7 @@ def test_real_weights_learn_a_robotic_voice_and_run_on_the_fast_path(manifest, t
     ]
     assert tuned.best.loss < tuned.evaluations[0].loss / 2
     assert word_error_rate(SENTENCES, texts) <= 25
+    assert "out was trained on 4 of these 4 clips" in captioner.compare(manifest, "out").notes[0]
 
 
 def command_for(manifest, model, output, epochs):

@@ -1,7 +1,6 @@
 """Small corpora, and real model classes with tiny random weights."""
 
 import json
-from pathlib import Path
 
 from captioner.corpus.clips import Clip
 from captioner.corpus.manifest import write_manifest
@@ -14,7 +13,7 @@ GERMAN = ("Tuer auf", "Wir moegen Regen", "Katzen schlafen", "Bring Tee")
 
 
 def clip_of(name="a", **fields):
-    return Clip(name, Path(f"/clips/{name}.wav"), **{"transcript": "text", "duration_ms": 4000} | fields)
+    return Clip(name, f"/clips/{name}.wav", **{"transcript": "text", "duration_ms": 4000} | fields)
 
 
 def spoken_corpus(folder, count=4, **fields):
@@ -24,7 +23,7 @@ def spoken_corpus(folder, count=4, **fields):
     for number in range(count):
         text, translation = SENTENCES[number % 4], GERMAN[number % 4]
         audio = write_wav(folder / f"c{number}.wav", speak(text, "en"))
-        clips.append(Clip(f"c{number}", audio, "en", text, translation, f"s{number}", **fields))
+        clips.append(Clip(f"c{number}", str(audio), "en", text, translation, f"s{number}", **fields))
     write_manifest(folder / "manifest.tsv", clips)
     return folder / "manifest.tsv"
 

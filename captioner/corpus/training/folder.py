@@ -1,8 +1,10 @@
 """A tuned model's folder: the record of its training, and the working files while that lasts."""
 
+import hashlib
 import json
 import shutil
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ from typing import Any
 from captioner.corpus.clips import Clip
 from captioner.corpus.manifest import write_manifest
 from captioner.corpus.training.curves import Evaluated, Tuned
+from captioner.corpus.training.data import Data
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.models.download import check_space
 from captioner.storage.files import check_output, read_bytes, write_atomically
@@ -62,7 +65,7 @@ class RunFolder:
     def finish(
         self,
         save: Callable[[Path], None],
-        held_out: Sequence[Clip],
+        data: Data,
         losses: Sequence[float],
         evaluations: Sequence[Evaluated],
     ) -> None:
@@ -82,12 +85,18 @@ class RunFolder:
             (self.path / Path(name).name).unlink(missing_ok=True)
         for file in files:
             file.replace(self.path / file.name)
-        write_manifest(self.held_out, held_out)
+        write_manifest(self.held_out, data.held_out)
         curves = {"losses": losses, "evaluations": list(map(asdict, evaluations))}
-        write_atomically(
-            self._record, json.dumps(_read(self._plan) | curves | {"files": [file.name for file in files]})
-        )
+        contents = {"files": [file.name for file in files], "learnt": sorted(map(_fingerprint, data.train))}
+        write_atomically(self._record, json.dumps(_read(self._plan) | curves | contents))
         shutil.rmtree(self.work)
+
+    def count_learnt(self, clips: Sequence[Clip]) -> int:
+        """How many of them the model here was trained on, if Captioner trained it."""
+        learnt = set()
+        with suppress(CaptionerError):  # another program's training.json
+            learnt = set(_read(self._record).get("learnt", ()))
+        return sum(_fingerprint(clip) in learnt for clip in clips) if learnt else 0
 
     def result(self) -> Tuned | None:
         if not (record := _read(self._record)):
@@ -101,6 +110,14 @@ class RunFolder:
             record["losses"],
             [Evaluated(**point) for point in record["evaluations"]],
         )
+
+
+def _fingerprint(clip: Clip) -> str:
+    """It outlives a move of the corpus and a correction of the text, and gives neither away."""
+    size = 0
+    with suppress(OSError, ValueError):
+        size = clip.audio.stat().st_size
+    return hashlib.sha256(ascii((clip.audio.name, size, clip.speaker)).encode()).hexdigest()[:12]
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -134,7 +134,7 @@ class ModelSources(QWidget):
         super().__init__()
         self.manifest = kit.PathPicker("Manifest", TABLE_FILTER)
         self.language, self.translate_to = kit.LanguageBox("As in the manifest"), kit.LanguageBox("No translation")
-        self.split = QLineEdit(placeholderText="All clips")
+        self.split = QLineEdit(placeholderText="Test, if the corpus is split")
         self.systems = Entries("Systems", "Add the models to compare. The first is the baseline.")
         self.model, self.translator = kit.ModelBox(blank=None), kit.ModelBox("translator", "Automatic")
         self._translator_field = kit.field("Translator", self.translator)
@@ -145,7 +145,7 @@ class ModelSources(QWidget):
             kit.label("Clips", "strong"),
             kit.field("Manifest: audio files with their transcripts or translations", self.manifest),
             kit.row(kit.field("Language", self.language), kit.field("Translate to", self.translate_to)),
-            kit.field("Split, such as test", self.split),
+            kit.field("Split: train, dev, test or all", self.split),
             None,
             spacing=6,
         )

@@ -13,32 +13,7 @@ from captioner_plugins.metrics import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 
 _LAYERS = {"roberta-base": 10, "roberta-large": 17, "xlm-roberta-base": 9, "xlm-roberta-large": 17}
 _BATCH_TOKENS = 1024
-# Words that other languages in Latin letters use all the time, and English hardly ever.
-_NOT_ENGLISH = {
-    *(
-        "de",
-        "la",
-        "le",
-        "les",
-        "des",
-        "et",
-        "est",
-        "une",
-        "que",
-        "el",
-        "los",
-        "las",
-        "y",
-        "en",
-        "un",
-        "del",
-        "di",
-        "che",
-    ),
-    *("il", "e", "da", "não", "uma", "der", "das", "und", "ist", "nicht", "ein", "eine", "zu", "sie", "het", "een"),
-    *("och", "og", "att", "är", "er", "på", "ja", "ei", "w", "z", "na", "się", "nie", "je", "se", "și", "az", "és"),
-    *("ve", "bir", "bu", "yang", "dan", "ini", "ang", "ng", "ya", "wa", "kwa", "và", "của", "là"),
-}
+_TELLING_LETTERS = 40  # fewer do not tell one language from another
 
 
 class BertScore(MeanMetric):
@@ -118,7 +93,7 @@ def _closeness(windows: list[Any], others: list[Any]) -> float:
 def _is_english(task: Task) -> bool:
     if task.language:
         return task.language == "en"
-    words = " ".join(line[0][:500] for line in task.references[:500]).lower().split()
-    foreign_words = sum(word in _NOT_ENGLISH for word in words)
-    foreign_letters = sum(not letter.isascii() for letter in task.letters)
-    return 20 * foreign_words <= len(words) and 50 * foreign_letters <= len(task.letters)
+    import py3langid
+
+    sample = " ".join(line[0][:500] for line in task.references[:100]).lower()
+    return (task.letters.isascii() and len(task.letters) < _TELLING_LETTERS) or py3langid.classify(sample)[0] == "en"

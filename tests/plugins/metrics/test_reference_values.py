@@ -133,3 +133,19 @@ def test_bertscore_reads_a_long_segment_to_its_end():
     text = "The train leaves at noon and the bus leaves at one. " * 60
 
     assert value(text + "Thank you.", text + "Purple zebras juggle.", "bertscore") < 99.99
+
+
+@pytest.mark.parametrize(
+    ("text", "english"),
+    [
+        ("The cat sat.", True),
+        ("THE TRAIN TO LA PAZ LEAVES AT NOON, SO KEEP YOUR TICKET UNTIL THE END", True),
+        ("Der Zug kommt heute leider eine halbe Stunde nach dem Bus an.", False),
+        ("రైలు", False),
+    ],
+)
+def test_bertscore_takes_the_english_encoder_only_for_english(text, english):
+    from captioner.extension import Task
+    from captioner_plugins.metrics.bertscore import _is_english
+
+    assert _is_english(Task([[text]])) is english
