@@ -1,14 +1,14 @@
 """Choosing where cues begin: the cheapest way through a whole passage, found in time linear in its length."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from math import inf
 
 from captioner.domain.cues import Cue
 from captioner.domain.text import split_words
 from captioner.domain.transcript import Segment, Word, spread_words
-from captioner.subtitles.grammar import NEVER, SENTENCE
+from captioner.subtitles.grammar import COMMA, CONJUNCTION, NEVER, SENTENCE
 from captioner.subtitles.lines import Passage, Piece, pieces_of
 from captioner.subtitles.overlay import laid_over, timed_words
 from captioner.subtitles.profiles import Limits
@@ -21,6 +21,7 @@ _TOO_FAST = 9.0
 _TOO_SHORT = 20.0
 _SENTENCE_INSIDE = 2.5
 _SENTENCE_AND_A_PART = 5.0  # of a cue that joins a sentence to a part of another
+_CLAUSE_AND_A_PART = 2.5
 _DIALOGUE = 18.0  # two speakers share a cue only to save one from flashing by
 _LONGEST_PAUSE_MS = 2000  # no cue stays up through a longer pause, or steps back further
 _MOST_PIECES = 200
@@ -34,7 +35,7 @@ def break_into_cues(segments: Sequence[Segment], limits: Limits, translated: Lim
 
 class _Speech:
     def __init__(self, segments: Sequence[Segment], limits: Limits, translated: Limits | None) -> None:
-        self.limits = limits
+        self.limits, self.room = limits, (limits.line_length + 1) * limits.max_lines
         self.words: list[Word] = []  # one for each piece
         self.speakers: list[str | None] = []
         self.shares = [0]  # how many pieces of the translation come before each piece
@@ -65,52 +66,20 @@ class _Speech:
                 self.passage.costs[first] *= 0.6
 
     def cheapest_breaks(self) -> list[int]:
-        limits, passage, words, turns, pauses = self.limits, self.passage, self.words, self.turns, self.pauses
-        count, grammar, starts, ends = len(words), passage.costs, passage.starts, passage.ends
         breaking, joining = self._boundary_costs()
-        times = [word.start_ms for word in words]
-        per_character = 1000 / limits.characters_per_second if limits.characters_per_second else 0
-        per_word = 60_000 / limits.words_per_minute if limits.words_per_minute else 0
-        spaces = [0, *accumulate(len(piece.space) or 0.5 for piece in passage.pieces)]
-        room, scrap = (limits.line_length + 1) * limits.max_lines, limits.line_length / 2.5
-        best, previous = [0.0] + [inf] * count, [0] * (count + 1)
-        for end in range(1, count + 1):
-            spoken_until = words[end - 1].end_ms
-            until = min(times[end] - limits.gap_ms if end < count else inf, spoken_until + LINGER_MS)
-            inside, turn, sentences = 0.0, 0, 0
-            candidates = []
-            for start in range(end - 1, max(end - _MOST_PIECES, 0) - 1, -1):
-                length = ends[end] - starts[start]
-                if start < end - 1:
-                    if length > room or spoken_until - times[start] > limits.max_duration_ms:
-                        break
-                    if abs(pauses[start + 1]) > _LONGEST_PAUSE_MS or (turn and turns[start + 1]):
-                        break
-                    inside += joining[start + 1]
-                    sentences += grammar[start + 1] == SENTENCE
-                    turn = start + 1 if turns[start + 1] else turn
-                cost = best[start] + _CUE + inside
-                if length < scrap:
-                    cost += _SCRAP * (1 - length / scrap)
-                if sentences and not turn:
-                    cost += _SENTENCE_AND_A_PART * ((grammar[start] > SENTENCE) + (grammar[end] > SENTENCE))
-                shown = min(until - times[start] + min(max(pauses[start], 0), SLACK_MS), limits.max_duration_ms)
-                if shown < limits.min_duration_ms:
-                    cost += _TOO_SHORT * (2 - max(shown, 0) / limits.min_duration_ms)
-                needed = max(length * per_character, (spaces[end] - spaces[start]) * per_word)
-                if needed > shown:  # by length, or else fewer and fuller cues would seem to mend fast speech
-                    cost += _TOO_FAST * (
-                        min((needed - shown) / SLACK_MS, 1) * (0.5 + length / room) + 1 - shown / needed
-                    )
-                candidates.append((cost, start, turn))
-            for cost, start, turn in sorted(candidates):  # laying out is dear, and can only add to the cost
-                if cost >= best[end]:
+        pace_cost = self._pace()
+        floors, previous = [0.0], [0]  # the cheapest way to each piece, less what joining up to it costs
+        for end, first, turn in self._reaches():
+            least, choice = inf, end - 1
+            for start in sorted(range(first, end), key=floors.__getitem__):  # the other costs are dear, and only add
+                if (cost := floors[start]) >= least:
                     break
-                cost += self._layout_cost(start, end, turn)
-                if cost < best[end]:
-                    best[end], previous[end] = cost, start
-            best[end] += breaking[end]
-        breaks = [count]
+                cost += pace_cost(start, end, turn > start)
+                if cost < least and (cost := cost + self._layout_cost(start, end, turn if turn > start else 0)) < least:
+                    least, choice = cost, start
+            floors.append(least + _CUE + breaking[end] - joining[end])
+            previous.append(choice)
+        breaks = [len(self.words)]
         while breaks[-1]:
             breaks.append(previous[breaks[-1]])
         return breaks[::-1]
@@ -128,6 +97,51 @@ class _Speech:
             )
         speaker = None if turn else self.speakers[start]
         return Cue(words[0].start_ms, words[-1].end_ms, text, words, speaker, translation or None, self.limits.language)
+
+    def _reaches(self) -> Iterator[tuple[int, int, int]]:
+        """Each end of a cue, with the earliest start that it can have and the last change of speaker before it."""
+        starts, ends, first, turn = self.passage.starts, self.passage.ends, 0, 0
+        for last in range(len(self.words)):
+            if self.turns[last]:
+                first, turn = max(first, turn), last
+            if abs(self.pauses[last]) > _LONGEST_PAUSE_MS:
+                first = last
+            while first < last and (ends[last + 1] - starts[first] > self.room or last - first >= _MOST_PIECES):
+                first += 1
+            yield last + 1, first, turn
+
+    def _pace(self) -> Callable[[int, int, bool], float]:
+        """What a cue costs for its length, its sentences and its time on screen."""
+        limits, passage, room = self.limits, self.passage, self.room
+        grammar, starts, ends, scrap = passage.costs, passage.starts, passage.ends, limits.line_length / 2.5
+        shortest, longest = limits.min_duration_ms, limits.max_duration_ms
+        per_character = 1000 / limits.characters_per_second if limits.characters_per_second else 0
+        per_word = 60_000 / limits.words_per_minute if limits.words_per_minute else 0
+        spaces = [0, *accumulate(len(piece.space) or 0.5 for piece in passage.pieces)]
+        sentences = list(accumulate(cost == SENTENCE for cost in grammar))
+        clauses = list(accumulate(cost <= COMMA for cost in grammar))
+        begun, ended = [word.start_ms for word in self.words], [0, *(word.end_ms for word in self.words)]
+        earliest = [time - min(max(pause, 0), SLACK_MS) for time, pause in zip(begun, self.pauses, strict=False)]
+        gap = limits.gap_ms
+        latest = [min(time - gap, spoken + LINGER_MS) for time, spoken in zip([*begun, inf], ended, strict=True)]
+
+        def pace_cost(start: int, end: int, dialogue: bool) -> float:
+            if ended[end] - begun[start] > longest and start < end - 1:
+                return inf
+            length, shown = ends[end] - starts[start], min(latest[end] - earliest[start], longest)
+            cost = _SCRAP * (1 - length / scrap) if length < scrap else 0.0
+            if sentences[end - 1] > sentences[start] and not dialogue:
+                cost += _SENTENCE_AND_A_PART * ((grammar[start] > SENTENCE) + (grammar[end] > SENTENCE))
+            elif clauses[end - 1] > clauses[start] and not dialogue:
+                cost += _CLAUSE_AND_A_PART * ((grammar[start] > CONJUNCTION) + (grammar[end] > CONJUNCTION))
+            if shown < shortest:
+                cost += _TOO_SHORT * (2 - max(shown, 0) / shortest)
+            needed = max(length * per_character, (spaces[end] - spaces[start]) * per_word)
+            if needed > shown:  # by length, or else fewer and fuller cues would seem to mend fast speech
+                cost += _TOO_FAST * (min((needed - shown) / SLACK_MS, 1) * (0.5 + length / room) + 1 - shown / needed)
+            return cost
+
+        return pace_cost
 
     def _boundary_costs(self) -> tuple[list[float], list[float]]:
         """Of breaking ahead of each piece, and of not breaking there."""

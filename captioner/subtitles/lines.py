@@ -1,5 +1,6 @@
 """Laying words out on lines."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from math import inf
@@ -8,10 +9,9 @@ from typing import NamedTuple
 from captioner.domain.cues import unwrapped
 from captioner.domain.text import is_unspaced, split_words
 from captioner.subtitles.counting import clusters
-from captioner.subtitles.grammar import NEVER, break_cost
+from captioner.subtitles.grammar import NO_BREAK, break_costs
 from captioner.subtitles.profiles import Limits
 
-_NO_BREAK = ("\xa0", "\u2007", "\u202f")
 _LINE_BREAK = 0.6  # a bad break matters less between lines than between cues
 _IMBALANCE = 5.0
 _TOP_HEAVY = 1.3
@@ -32,7 +32,7 @@ def pieces_of(words: Sequence[str], text: str, limits: Limits) -> Iterator[Piece
     for index, word in enumerate(words):
         found = text.find(word, at, at + len(word) + 4)
         spaced = found > at if found >= 0 and index else not (is_unspaced(last) and is_unspaced(word[0]))
-        space = text[at:found] if found > at and text[at:found] in _NO_BREAK else " " * spaced
+        space = text[at:found] if found > at and text[at:found] in NO_BREAK else " " * spaced
         at, last = max(found, at) + len(word), word[-1]
         for part in [word] if len(word) <= limits.line_length else _parts(word, limits):
             yield Piece(part, space, index)
@@ -40,6 +40,9 @@ def pieces_of(words: Sequence[str], text: str, limits: Limits) -> Iterator[Piece
 
 
 def _parts(word: str, limits: Limits) -> Iterator[str]:
+    if " " not in word and len(characters := split_words(word)) > 1:  # a whole clause in a script without spaces
+        yield from (part for each in characters for part in _parts(each, limits))
+        return
     part, length = "", 0.0
     for cluster in clusters(word):
         if part and length + limits.length(cluster) > limits.line_length:
@@ -59,10 +62,7 @@ class Passage:
         # The stretch from i up to j has the length ends[j] - starts[i].
         self.ends = [0.0, *accumulate(n + space * len(piece.space) for n, piece in zip(lengths, pieces, strict=True))]
         self.starts = [*(end - length for end, length in zip(self.ends[1:], lengths, strict=True)), self.ends[-1]]
-        costs = (
-            NEVER if b.space in _NO_BREAK else break_cost(a.text, b.text, bool(b.space), limits.language)
-            for a, b in pairwise(pieces)
-        )
+        costs = break_costs([piece.text for piece in pieces], [piece.space for piece in pieces], limits.language)
         self.costs = [0.0, *costs, 0.0]  # of a break ahead of each piece
 
     def line(self, start: int, end: int) -> str:
@@ -81,12 +81,11 @@ class Passage:
         if right - left <= room or end - start == 1:
             return 0.0, ()
         best: tuple[float, tuple[int, ...]] = (inf, ())
-        for at in range(start + 1, end if lines > 1 else 0):
+        first = bisect_left(starts, right - ((room + 1) * (lines - 1) - 1), start + 1, end)  # the rest must fit below
+        for at in range(first, end if lines > 1 else 0):
             top, rest = ends[at] - left, right - starts[at]
             if top > room:
                 break
-            if rest > (room + 1) * (lines - 1) - 1:
-                continue
             below, breaks = (0.0, ()) if rest <= room else self.layout(at, end, lines - 1)
             skew = (top - rest / (len(breaks) + 1)) / room
             cost = below + _LINE_BREAK * self.costs[at] + _IMBALANCE * skew * skew * (_TOP_HEAVY if skew > 0 else 1)

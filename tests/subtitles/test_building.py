@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -91,6 +91,9 @@ def test_any_speech_gives_cues_within_the_hard_limits(transcript, profile):
         "We played cards in the lounge\nuntil the lights of the island rose.",
         "Quoi\u202f? Il reste encore 10\xa0km\njusqu'au port, capitaine\u202f!",
         "She handed the heavy brown parcel\nto Alice Morgan and left.",
+        "The steward sold us\nsome bread and butter for the trip.",
+        "We admired the captain's daughter\nfor keeping calm.",
+        "Nobody knew that the ropes\nhad been cut before we sailed.",
         "Yesterday afternoon\nProfessor Alice Morgan opened the library.",
     ],
 )
@@ -107,6 +110,12 @@ def test_cues_end_with_sentences_and_clauses():
         "Mrs. Alice Morgan, who had made the trip every week for thirty years,",
         "said that she had never seen a calmer sea.",
     ]
+
+
+def test_a_cue_does_not_join_the_end_of_one_clause_to_another():
+    text = "Empty barrels were rolling around the deck, the gulls of the port were circling above the mast."
+
+    assert [cue.words[-1].text for cue in build_cues(one_after_another(text)).cues] == ["deck,", "mast."]
 
 
 def test_no_cue_stays_up_through_a_long_silence():
@@ -176,6 +185,33 @@ def test_japanese_lines_never_open_with_closing_punctuation_or_end_with_an_openi
 
     assert "".join(lines) == text
     assert not [line for line in lines if line[0] in "」）、。ーょっ" or line[-1] in "「（" or len(line) > 13]
+
+
+@pytest.mark.parametrize("whole", [False, True])
+@pytest.mark.parametrize(
+    ("language", "per_second", "words"),
+    [
+        ("zh", 5, "政府 宣布 明年 将 继续 提高 农村 地区 的 教育 水平 并且 增加 医疗 方面 的 投入 以及 改善 交通 条件"),
+        ("zh", 5, "我們 今天 下午 在 圖書館 討論 了 人工智慧 對 經濟 發展 的 影響 以及 未來 可能 出現 的 社會 問題"),
+        ("ja", 7, "船長は 今日は ちょっと 波が 高いと 言って コーヒーを 飲みながら 窓の外を 見ていました。"),
+        (
+            "th",
+            14,
+            "วันนี้ เรา จะ พูดถึง การพัฒนา เศรษฐกิจ ของ ประเทศ และ ผล กระทบ ต่อ ประชาชน ใน ชนบท ซึ่ง ต้อง เผชิญ กับ ปัญหา ราคา",
+        ),
+    ],
+)
+def test_scripts_without_spaces_break_only_between_words(language, per_second, words, whole):
+    text = words.replace(" ", "")
+    segment = said(text, per_second=per_second)
+    if whole:  # as a recogniser gives it that takes only spaces for the ends of words
+        segment = Segment.of([Word(text, 0, segment.end_ms)])
+
+    lines = [line for cue in build_cues(Transcript((segment,), language)).cues for line in cue.lines]
+
+    assert len(lines) > 1
+    assert "".join(lines) == text
+    assert set(accumulate(lines)) <= set(accumulate(words.split()))
 
 
 def test_a_segment_whose_words_are_missing_or_stale_is_still_shown_whole():
