@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from captioner.cli.terminal import printable
+from captioner.cli.terminal import complain, printable
 from captioner.domain.languages import language_name
 
 if TYPE_CHECKING:
@@ -16,7 +16,9 @@ def command(
     subtitles: Annotated[Path, Argument(help="An SRT, WebVTT, ASS or TTML file.")],
     profile: Annotated[str | None, Option(metavar="NAME", help="netflix (default), bbc, dcmp or your own.")] = None,
     language: Annotated[str | None, Option(metavar="CODE", help="The language, if the file does not say.")] = None,
-    frame_rate: Annotated[float | None, Option(metavar="FPS", help="The video's frame rate; 24 if unknown.")] = None,
+    frame_rate: Annotated[
+        float | None, Option(metavar="FPS", help="That of the video beside it if left out, or 24.")
+    ] = None,
     fix: Annotated[bool, Option("--fix", help="Mend what can be mended without changing a word.")] = False,
     output: Annotated[Path | None, Option("--output", "-o", metavar="OUT", help="Where the mended copy goes.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
@@ -40,6 +42,8 @@ def command(
         for each in report.violations:
             print(f"Cue {each.index + 1} at {clock(each.start_ms)}: {each.message} [{each.rule}]")
         print(printable(_summary(report)))
+        if not report.frame_rate_known and any(each.rule == "gap" for each in report.violations):
+            complain("Gaps were measured at 24 frames a second. Add --frame-rate if the video has another rate.")
     raise Exit(1 if report.violations else 0)
 
 

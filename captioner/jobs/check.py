@@ -1,9 +1,11 @@
 """Checking a subtitle file against a profile, and mending it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from captioner.domain.errors import UsageError
+from captioner.audio.media_names import VIDEO_SUFFIXES, media_beside
+from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.languages import language_code
 from captioner.storage.files import check_output
 from captioner.subtitles.building import Rules
@@ -23,7 +25,8 @@ class CheckReport:
     cues: int
     violations: tuple[Violation, ...]
     found: int  # violations in the input
-    output: Path | None = None
+    output: Path | None
+    frame_rate_known: bool
 
 
 def check(
@@ -46,11 +49,23 @@ def check(
         check_output(output, [path])
     subtitles = read_subtitles(path, chosen)
     language = language_code(language) if language else subtitles.language
-    subtitles = replace(subtitles, language=language, frame_rate=frame_rate or subtitles.frame_rate)
+    frame_rate = frame_rate or subtitles.frame_rate or _frame_rate_beside(path)
+    subtitles = replace(subtitles, language=language, frame_rate=frame_rate)
     found = left = check_cues(subtitles, chosen)
     if output:
         subtitles = fix_cues(subtitles, chosen)
         write_subtitles(output, subtitles, show="original")
         left = check_cues(subtitles, chosen)
     limits = Rules(subtitles, chosen).of(None)
-    return CheckReport(chosen.title, limits, len(subtitles.cues), tuple(left), len(found), output)
+    return CheckReport(
+        chosen.title, limits, len(subtitles.cues), tuple(left), len(found), output, frame_rate is not None
+    )
+
+
+def _frame_rate_beside(path: Path) -> float | None:
+    if (video := media_beside(path)) and video.suffix.lower() in VIDEO_SUFFIXES:
+        from captioner.audio.media_info import probe
+
+        with suppress(CaptionerError):
+            return probe(video).frame_rate
+    return None

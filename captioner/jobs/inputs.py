@@ -4,17 +4,8 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from captioner.audio.media_names import MEDIA_SUFFIXES
 from captioner.domain.errors import CaptionerError
-
-MEDIA_SUFFIXES = frozenset(
-    f".{suffix}"
-    for suffix in (
-        *("aac", "ac3", "aif", "aifc", "aiff", "amr", "ape", "au", "caf", "dts", "eac3", "flac", "m4a", "m4b", "mka"),
-        *("mp2", "mp3", "mpga", "oga", "ogg", "opus", "sph", "spx", "w64", "wav", "weba", "wma", "wv"),
-        *("3g2", "3gp", "asf", "avi", "dv", "flv", "m2ts", "m4v", "mkv", "mov", "mp4", "mpeg", "mpg", "mts", "mxf"),
-        *("ogv", "ts", "vob", "webm", "wmv"),
-    )
-)
 
 
 def media_in(folder: Path) -> Iterator[Path]:

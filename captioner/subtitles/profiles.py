@@ -20,7 +20,7 @@ DEFAULT_FRAME_RATE = 24.0
 FORMAT = 1
 
 _BUILT_IN = FOLDER / "profiles"
-_MAX_BYTES = 100_000
+_MAX_BYTES = 1_000_000
 _RANGES = {
     "line_length": (8, 200),
     "max_lines": (1, 4),

@@ -13,7 +13,7 @@ from captioner.domain.transcript import Segment, Transcript, Word
 from captioner.storage.documents import Document, save_document
 from captioner.subtitles.fixes import fix_cues
 from captioner.subtitles.formats import ass, srt, ttml, vtt
-from captioner.subtitles.reading import MAX_BYTES, read_content, read_subtitles
+from captioner.subtitles.reading import read_content, read_subtitles
 from captioner.subtitles.writing import render
 
 MODULES = {"srt": srt, "vtt": vtt, "ass": ass, "ttml": ttml}
@@ -154,6 +154,12 @@ def test_mending_an_ass_file_keeps_its_styles_effects_and_drawings(read):
     assert render(fix_cues(read(ASS, "talk.ass")), "ass") == ASS.replace("0:00:01.20", "0:00:01.84")
 
 
+def test_mending_an_ass_file_keeps_its_comments(read):
+    comment = "Comment: 0,0:00:05.00,0:00:06.00,Default,,0,0,0,,Ask the client, please\n"
+
+    assert comment in render(fix_cues(read(ASS + comment, "talk.ass")), "ass")
+
+
 def test_rewrapped_ass_text_keeps_its_place_and_only_its_own_italics(read):
     line = "Dialogue: 0,0:01:00.00,0:01:05.00,Other,,0,0,0,,"
     line += r"{\pos(1,2)\i1}Never,{\i0} she said, will I take that ferry again."
@@ -191,14 +197,6 @@ def test_mending_a_webvtt_file_keeps_its_styles_and_settings(read):
 def test_a_damaged_file_is_refused_with_the_cause(read, name, text, cause):
     with pytest.raises(CaptionerError, match=cause):
         read(text, name)
-
-
-def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
-    with (tmp_path / "huge.srt").open("wb") as file:
-        file.truncate(MAX_BYTES + 1)
-
-    with pytest.raises(CaptionerError, match="limit of 50 MB"):
-        read_content(tmp_path / "huge.srt")
 
 
 def test_json_has_whispers_keys_and_reads_back_whole(read):

@@ -58,6 +58,8 @@ def read(text: str) -> Subtitles:
             cues.append(_cue(row, *styles.get(row.get("style", "").lstrip("*"), (Style(), BOTTOM_CENTRE))))
             wordless += [] if cues[-1].text else [f"Dialogue: {cues[-1].native}\n"]
             continue
+        elif kind == "comment" and section == "[events]":
+            wordless.append(f"Comment: {_in_order(_row(fields[section], rest))}\n")
         if section != "[events]":
             header.append(f"{line}\n")
     if not cues and "[events]" not in text.lower():
@@ -95,6 +97,10 @@ def _row(fields: list[str], text: str) -> dict[str, str]:
     return dict(zip(fields, map(str.strip, text.split(",", len(fields) - 1)), strict=False))
 
 
+def _in_order(row: dict[str, str]) -> str:
+    return ",".join(row.get(name, "0") for name in _FIELDS)
+
+
 def _clock(time_ms: int) -> str:
     return clock(time_ms).removeprefix("0")[:-1]
 
@@ -124,7 +130,7 @@ def _style(row: dict[str, str], old: bool) -> tuple[Style, int]:
 def _cue(row: dict[str, str], style: Style, position: int) -> Cue:
     moved = _POSITION.search(row["text"])
     times = parse_clock(row["start"]), parse_clock(row["end"])
-    speaker, native = row.get("name") or row.get("actor"), ",".join(row.get(name, "0") for name in _FIELDS)
+    speaker, native = row.get("name") or row.get("actor"), _in_order(row)
     return cue_of(*times, _runs(row["text"], style), speaker, int(moved[1]) if moved else position, native)
 
 

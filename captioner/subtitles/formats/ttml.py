@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from math import inf
+from typing import Any
 from xml.etree import ElementTree as Xml
 
 from captioner.domain.cues import BOTTOM_CENTRE, Cue, Run, Style, Subtitles
@@ -10,6 +11,7 @@ from captioner.subtitles.formats.common import FormatError, clock, cue_of, one_l
 
 MAX_DEPTH = 100
 
+_PART = 1 << 18
 _NAMESPACE = "http://www.w3.org/ns/ttml"
 _CLOCK = re.compile(r"(\d{1,4}):(\d\d?):(\d\d?(?:\.\d+)?)(?::(\d{1,4})(?:\.\d+)?)?")
 _OFFSET = re.compile(r"(\d{1,18}(?:\.\d+)?)(h|ms|m|s|f|t|)")
@@ -23,12 +25,26 @@ def read(text: str) -> Subtitles:
     if "<!ENTITY" in text:
         raise FormatError("it declares XML entities, which TTML does not use")
     try:
-        root = Xml.fromstring(text.lstrip())
+        root = _parsed(text.lstrip())
     except Xml.ParseError as error:
         raise FormatError(f"its XML is broken ({error})") from None
     if _name(root.tag) != "tt":
         raise FormatError("its root element is not <tt>")
     return _Document(root).subtitles()
+
+
+def _parsed(text: str) -> Xml.Element:
+    """A part at a time, so that deep nesting is refused before it fills the memory."""
+    parser: Any = Xml.XMLPullParser(("start", "end"))
+    root, depth = None, 0
+    for at in range(0, len(text) + _PART, _PART):
+        parser.feed(text[at : at + _PART]) if at < len(text) else parser.close()
+        for event, element in parser.read_events():
+            root, depth = element, depth + (1 if event == "start" else -1)
+            if depth > MAX_DEPTH:
+                raise FormatError(f"its elements are nested more than {MAX_DEPTH} deep")
+    assert root is not None  # the last to end
+    return root
 
 
 def write(subtitles: Subtitles) -> str:
@@ -102,42 +118,42 @@ class _Document:
         self.cues: list[Cue] = []
 
     def subtitles(self) -> Subtitles:
-        self._walk(self.root, 0, inf, {}, 0)
+        self._walk(self.root, 0, inf, {})
         frame_rate = self.frame_rate if "frameRate" in self.top else None
         return Subtitles(tuple(self.cues), self.top.get("lang"), frame_rate=frame_rate)
 
-    def _walk(self, element: Xml.Element, origin: float, limit: float, inherited: Attributes, depth: int) -> float:
+    def _walk(self, element: Xml.Element, origin: float, limit: float, inherited: Attributes) -> float:
         """Collects the cues at and under an element, and returns when it ends."""
         own = _attributes(element)
         start, end = self._span(own, origin, limit)
-        looks = inherited | self._looks(element, depth)
+        looks = inherited | self._looks(element)
         if _name(element.tag) == "p":
             spans = [self._span(a, start, end) for a in map(_attributes, element) if a.keys() & {"begin", "end", "dur"}]
             if spans and not own.keys() & {"end", "dur"}:
                 start, end = start if "begin" in own else min(a for a, _ in spans), max(b for _, b in spans)
             end = end if end < inf else start + _OPEN_ENDED_MS / 1000
             if start < limit:
-                self.cues.append(self._cue(element, round(start * 1000), round(end * 1000), looks, depth))
+                self.cues.append(self._cue(element, round(start * 1000), round(end * 1000), looks))
             return end
         latest = start
         for child in element:
             if _name(child.tag) in ("body", "div", "p"):
                 after = latest if own.get("timeContainer") == "seq" else start
-                latest = max(latest, self._walk(child, after, end, looks, depth + 1))
+                latest = max(latest, self._walk(child, after, end, looks))
         return end if own.keys() & {"end", "dur"} else latest
 
-    def _cue(self, element: Xml.Element, start_ms: int, end_ms: int, looks: Attributes, depth: int) -> Cue:
+    def _cue(self, element: Xml.Element, start_ms: int, end_ms: int, looks: Attributes) -> Cue:
         runs, spaced = [], True
-        for text, style in self._runs(element, looks, depth):
+        for text, style in self._runs(element, looks):
             runs.append(Run(text.lstrip(" ") if spaced else text, style))
             spaced = text.endswith(" ") or (spaced and not text)
         agent = self.named.get(looks.get("agent", ""))
         speaker = None if agent is None else "".join(agent.itertext()) or looks["agent"]
         region = self.named.get(looks.get("region", ""))
-        place = ({} if region is None else self._looks(region, depth)) | looks
+        place = ({} if region is None else self._looks(region)) | looks
         return cue_of(start_ms, end_ms, runs, speaker, _position(place))
 
-    def _runs(self, element: Xml.Element, looks: Attributes, depth: int) -> Iterator[Run]:
+    def _runs(self, element: Xml.Element, looks: Attributes) -> Iterator[Run]:
         colour = parse_colour(looks.get("color", ""))
         style = Style(
             looks.get("fontStyle") in ("italic", "oblique"),
@@ -156,13 +172,11 @@ class _Document:
             if _name(child.tag) == "br":
                 yield Run("\n", style)
             elif _name(child.tag) == "span":
-                yield from self._runs(child, looks | self._looks(child, depth + 1), depth + 1)
+                yield from self._runs(child, looks | self._looks(child))
             yield run(child.tail)
 
-    def _looks(self, element: Xml.Element, depth: int) -> Attributes:
+    def _looks(self, element: Xml.Element) -> Attributes:
         """Its attributes, over those of the styles that it names and of the styles that those name."""
-        if depth > MAX_DEPTH:
-            raise FormatError(f"its elements are nested more than {MAX_DEPTH} deep")
         looks = _attributes(element)
         waiting, seen = looks.get("style", "").split(), set[str]()
         while waiting and len(seen) < MAX_DEPTH:
