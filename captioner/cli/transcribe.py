@@ -67,4 +67,4 @@ def name_outputs(event: Event) -> None:
 
     emit(event)
     if isinstance(event, Transcribed):
-        complain(f"Wrote {', '.join(map(str, event.outputs))}")
+        complain(": ".join(filter(None, (f"Wrote {', '.join(map(str, event.outputs))}", event.verdict))))

@@ -15,8 +15,9 @@ from captioner.jobs.outputs import Destination
 from captioner.storage import history
 from captioner.storage.files import check_output, replacing
 from captioner.subtitles.building import SHOWS
+from captioner.subtitles.checks import verdict
 from captioner.subtitles.profiles import load_profile
-from captioner.subtitles.writing import format_named, format_of, render
+from captioner.subtitles.writing import CUE_FORMATS, as_written, format_named, format_of, render
 
 if TYPE_CHECKING:
     from captioner.jobs.recording import Recording
@@ -24,11 +25,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Transcribed(Event):
-    """A recording's outputs are written. `document` is its entry in the history, which the editor opens."""
+    """A recording's outputs are written. `document` is its entry in the history, which the editor opens.
+
+    `verdict` says how the cues keep the profile's rules, if any were written.
+    """
 
     source: Path
     outputs: tuple[Path, ...]
     document: Path | None = None
+    verdict: str | None = None
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,13 @@ class Delivery:
                 recording.trail.note_written(self._request(planned), outputs, document)
         except OSError as error:
             emit(Notice(f"{outputs[0].name} is written, but could not be added to the history. {explain(error)}"))
-        return Transcribed(recording.info.path, outputs, document)
+        return Transcribed(recording.info.path, outputs, document, self._verdict(transcript, outputs))
+
+    def _verdict(self, transcript: Transcript, outputs: Sequence[Path]) -> str | None:
+        names = [name for name in map(format_of, outputs) if name in CUE_FORMATS]
+        if not names or not transcript.segments or self.show == "both":  # nobody reads both languages
+            return None
+        return verdict(as_written(transcript, names[0], self.profile, self.show), self.profile)
 
     def _in_the_way(self, outputs: Sequence[Path]) -> Path | None:
         kept = () if self.force else (path for path in outputs if path != self.destination.file)

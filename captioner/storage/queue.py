@@ -24,6 +24,7 @@ class Item:
     watched: str | None = None  # the watched folder that it came from
     outputs: list[str] = field(default_factory=list)
     document: str | None = None
+    verdict: str | None = None
     notes: list[str] = field(default_factory=list)  # the job's notices, and why it failed
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from captioner.domain.cues import Cue, Subtitles
 from captioner.subtitles.building import Rules
 from captioner.subtitles.counting import UNITS
-from captioner.subtitles.profiles import Limits, ProfileChoice
+from captioner.subtitles.profiles import Limits, ProfileChoice, load_profile
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +26,16 @@ def check_cues(subtitles: Subtitles, profile: ProfileChoice = None) -> list[Viol
         for index, (cue, following) in enumerate(zip(cues, successors(cues), strict=True))
         for rule, message in check_cue(cue, None if following is None else cues[following], rules.of(cue.language))
     ]
+
+
+def verdict(subtitles: Subtitles, profile: ProfileChoice = None) -> str:
+    """What `check_cues` finds, in a sentence."""
+    found, title, count = check_cues(subtitles, profile), load_profile(profile).title, len(subtitles.cues)
+    cues, faulty = f"{count:,} cue{'s' * (count != 1)}", len({each.index for each in found})
+    if not found:
+        return f"{cues}, within the rules ({title})."
+    fault = "too fast to read" if {each.rule for each in found} == {"reading-speed"} else "outside the rules"
+    return f"{cues}, of which {faulty:,} {'is' if faulty == 1 else 'are'} {fault} ({title})."
 
 
 def successors(cues: tuple[Cue, ...] | list[Cue]) -> list[int | None]:

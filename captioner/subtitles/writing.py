@@ -14,6 +14,7 @@ from captioner.subtitles.formats.common import clean
 from captioner.subtitles.profiles import ProfileChoice
 
 FORMATS = {"srt": "SRT", "vtt": "WebVTT", "ass": "ASS", "ttml": "TTML", "txt": "Text", "tsv": "TSV", "json": "JSON"}
+CUE_FORMATS = ("srt", "vtt", "ass", "ttml")
 
 _OTHER_NAMES = {"webvtt": "vtt", "dfxp": "ttml", "xml": "ttml", "text": "txt"}
 
@@ -48,11 +49,19 @@ def render(
         return (
             plain.write_tsv(transcript) if name == "tsv" else plain.write_text(transcript, chosen_show(content, show))
         )
+    subtitles = as_written(content, name, profile, show, labels)
+    return str(import_module(f"captioner.subtitles.formats.{name}").write(subtitles))
+
+
+def as_written(
+    content: Content, name: str, profile: ProfileChoice = None, show: str | None = None, labels: bool | None = None
+) -> Subtitles:
+    """The cues that `render` writes in one of CUE_FORMATS."""
     if labels is None:
         labels = name == "srt" and isinstance(content, Transcript)
     subtitles = shown(content, profile, show, labels)
     cues = sorted((cue for cue in map(_writable, subtitles.cues) if cue.text), key=lambda cue: cue.start_ms)
-    return str(import_module(f"captioner.subtitles.formats.{name}").write(replace(subtitles, cues=tuple(cues))))
+    return replace(subtitles, cues=tuple(cues))
 
 
 def write_subtitles(

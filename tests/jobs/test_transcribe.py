@@ -52,6 +52,16 @@ def test_subtitles_go_beside_the_recording_and_into_the_history(run, clip):
     assert load_document(entry.path).media == clip.path
 
 
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("Mind the gap.", "1 cue, within the rules (Netflix)."), ("Mind the gap, everybody. " * 6, "too fast to read")],
+)
+def test_the_user_hears_how_the_cues_keep_the_rules(run, scripted, tmp_path, text, said):
+    scripted.text = text
+
+    assert said in run(repeated_talk(tmp_path / "a.wav", 1)).err
+
+
 def test_the_history_can_be_left_alone(run, clip):
     assert run(clip.path, "--no-history").status == 0
     assert history.entries() == []

@@ -33,6 +33,23 @@ def test_a_late_opposite_phase_second_track_gives_the_clean_words_and_times(clip
     assert Notice("సినిమా.mkv has no speech in track 1, so track 2 is used.") in events
 
 
+def test_a_video_gets_cues_that_pass_the_check_and_start_with_their_speech(cli, tmp_path):
+    lines = (SENTENCE, "The train leaves at noon.", "Thank you for travelling with us today.")
+    parts = [part for line in lines for part in (speak(line), silence(1.2))]
+    starts = np.cumsum([0, *map(len, parts)])[:-1:2] / SAMPLE_RATE + list(map(onset_s, parts[::2]))
+    video = ffmpeg(*BLANK_VIDEO, "-i", write_wav(tmp_path / "sound.wav", *parts), "-shortest", tmp_path / "talk.mp4")
+
+    cli("transcribe", video, "--model", "parakeet", "--language", "en")
+
+    cues = captioner.read_subtitles(tmp_path / "talk.srt").cues
+    assert [plain_words(cue.text)[:2] for cue in cues] == [plain_words(line)[:2] for line in lines]
+    assert [cue.start_ms / 1000 for cue in cues] == pytest.approx(starts, abs=0.25)
+    assert (
+        cli("check", tmp_path / "talk.srt").out
+        == "No violations in 3 cues (Netflix, English, 25 fps, unit: cluster).\n"
+    )
+
+
 def test_speech_after_minutes_of_music_is_heard_up_to_the_last_sample(tmp_path):
     speech = speak(SENTENCE)
     speech = speech[: np.flatnonzero(np.abs(speech) > 0.01)[-1]]

@@ -122,7 +122,7 @@ def _describe(item: Item, running: bool) -> str:
     if item.state == "waiting":
         return "Transcribing…" if running else "Waiting"
     saved = [f"Saved as {', '.join(Path(output).name for output in item.outputs)}"] if item.outputs else []
-    return "\n".join((*saved, *item.notes[:3]))
+    return "\n".join(filter(None, (*saved, item.verdict, *item.notes[:3])))
 
 
 def _clock(time_ms: int) -> str:

@@ -72,7 +72,7 @@ class Queue(QObject):
         if not item:
             self._asked = set()
             return
-        self.segments, item.notes, item.outputs, item.document = [], [], [], None
+        self.segments, item.notes, item.outputs, item.document, item.verdict = [], [], [], None, None
         path, settings = Path(item.path), self._settings() | {"track": item.track}
         if item.watched:
             self._runner.start("captioner.jobs.watch:transcribe_arrival", path, Path(item.watched), **settings)
@@ -95,7 +95,7 @@ class Queue(QObject):
 
     def _finish(self, results: list[Any]) -> None:
         if item := self.current:
-            item.state, item.outputs = "done", list(map(str, results[0].outputs))
+            item.state, item.outputs, item.verdict = "done", list(map(str, results[0].outputs)), results[0].verdict
             item.document = results[0].document and str(results[0].document)
         self._end()
 
