@@ -5,13 +5,13 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
-from captioner.extension import SAMPLE_RATE, Audio
+from captioner.extension import Audio
 from captioner.models.openvino_runtime import compile_graph
+from captioner_plugins.decoding.mel import HOP, mel_power
 from captioner_plugins.speakers.weights import BANDS, WIDTH, Array, read_weights
 
-_WINDOW, _HOP = 400, 160
+_WINDOW = np.hanning(401)[:-1]
 _LEVEL = 10 ** (-26 / 20)  # the network takes plain powers, so it would mistake loudness for a voice
 
 
@@ -20,28 +20,16 @@ class VoiceEncoder:
         self._request = _network(threads).create_infer_request()
 
     def embed(self, clips: Sequence[Audio]) -> Array:
-        spectra = [mel_powers(clip * (_LEVEL / (clip.std() + 1e-7))) for clip in clips]
+        spectra = list(map(_spectrum, clips))
         lengths = np.array([len(spectrum) for spectrum in spectra], np.int32)
         batch = np.stack([np.pad(spectrum, ((0, lengths.max() - len(spectrum)), (0, 0))) for spectrum in spectra])
         vectors = self._request.infer([batch, lengths, np.zeros((len(clips), 1, WIDTH), np.float32)])[0]
         return np.asarray(vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9), np.float32)
 
 
-def mel_powers(audio: Audio) -> Array:
-    frames = sliding_window_view(np.pad(audio, _WINDOW // 2), _WINDOW)[::_HOP]
-    powers = np.abs(np.fft.rfft(frames * np.hanning(_WINDOW + 1)[:-1].astype(np.float32))) ** 2
-    return np.asarray(powers @ _mel_filters(), np.float32)
-
-
-@cache
-def _mel_filters() -> Array:
-    """Triangles of equal area on Slaney's scale: linear up to 1 kHz, which is mel 15, and logarithmic above."""
-    step = np.log(6.4) / 27
-    mels = np.linspace(0, 15 + np.log(SAMPLE_RATE / 2000) / step, BANDS + 2)
-    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp(step * (mels - 15)))
-    hertz = np.fft.rfftfreq(_WINDOW, 1 / SAMPLE_RATE)
-    triangles = [np.interp(hertz, edges[at : at + 3], [0, 2 / (edges[at + 2] - edges[at]), 0]) for at in range(BANDS)]
-    return np.array(triangles, np.float32).T
+def _spectrum(clip: Audio) -> Array:
+    levelled = clip * (_LEVEL / (clip.std() + 1e-7))
+    return mel_power(np.pad(levelled, len(_WINDOW) // 2), _WINDOW, BANDS, 1 + len(clip) // HOP)
 
 
 @cache
