@@ -33,7 +33,7 @@ def rewrapped(cue: Cue, rules: Rules) -> Cue:
     return replace(with_text(cue, wrapped(cue.text, rules.of(cue.language))), translation=translation)
 
 
-def split(cue: Cue, word: int, rules: Rules) -> tuple[Cue, Cue]:
+def split(cue: Cue, word: int, rules: Rules, translated_word: int | None = None) -> tuple[Cue, Cue]:
     """The second cue starts with the word of that index."""
     found = spans(cue)
     if not 0 < word < len(found):
@@ -47,20 +47,21 @@ def split(cue: Cue, word: int, rules: Rules) -> tuple[Cue, Cue]:
     end = min(start - gap, max(found[word - 1].word.end_ms, cue.start_ms) + _HOLD_MS)
     cut, resume = found[word - 1].end, found[word].start
     words = tuple(span.word for span in found) if cue.words else ()
-    early, late = _shared_out(cue.translation or "", resume / len(cue.text))
+    early, late = _shared_out(cue.translation or "", resume / len(cue.text), translated_word)
     first = replace(cue, end_ms=end, text=cue.text[:cut], words=words[:word], translation=early or None)
     second = replace(cue, start_ms=start, text=cue.text[resume:], words=words[word:], translation=late or None)
     each = styles(cue)
     return rewrapped(with_styles(first, each[:cut]), rules), rewrapped(with_styles(second, each[resume:]), rules)
 
 
-def _shared_out(translation: str, share: float) -> tuple[str, str]:
-    """Cut near `share` of its length, for choice after punctuation."""
+def _shared_out(translation: str, share: float, word: int | None) -> tuple[str, str]:
+    """Cut before `word`, or else near `share` of its length, for choice after punctuation."""
 
     def distance(at: int) -> float:
         return abs(at / len(translation) - share) - 0.15 * translation[:at].rstrip().endswith(tuple(",.;:?!，。、।"))
 
-    at = min([start for start, _ in places(translation)][1:], key=distance, default=len(translation))
+    starts = [start for start, _ in places(translation)]
+    at = min(starts[1:] if word is None else starts[word : word + 1], key=distance, default=len(translation))
     return translation[:at].strip(), translation[at:].strip()
 
 

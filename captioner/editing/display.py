@@ -6,9 +6,9 @@ from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 
-from captioner.domain.cues import Cue, Subtitles
+from captioner.domain.cues import Cue, Run, Subtitles, unwrapped
 from captioner.editing.cutting import wrapped
-from captioner.editing.words import with_text
+from captioner.editing.words import as_translated, with_runs, with_text
 from captioner.storage.documents import SUFFIX, Document, save_document
 from captioner.storage.files import check_output
 from captioner.subtitles.building import Rules, chosen_show
@@ -45,10 +45,11 @@ class Display:
 
     def sides(self, cue: Cue, previous: Cue | None) -> list[Cue]:
         """The original, the translation or both, each as a cue. A speaker's name opens the first."""
-        sides = [] if self.show == "translation" and cue.translation else [cue]
+        sides = [cue]
         if self.show != "original" and cue.translation:
-            language = self.rules.translated.language
-            sides.append(with_text(replace(cue, words=(), language=language), cue.translation))
+            translated = replace(as_translated(cue), language=self.rules.translated.language)
+            both = self.show == "both" and unwrapped(cue.translation) != unwrapped(cue.text)
+            sides = [cue, translated] if both and cue.text else [translated]
         opens_turn = cue.speaker != (previous and previous.speaker)
         if self.document.labels and cue.speaker and opens_turn and sides[0].text and len(self.speakers) > 1:
             limits = self.rules.of(sides[0].language)
@@ -57,8 +58,10 @@ class Display:
         return sides
 
     def seen(self, index: int) -> Cue:
-        first, *others = self.sides(self.cues[index], self.cues[index - 1] if index else None)
-        cue = with_text(first, f"{first.text}\n{others[0].text}") if others else first
+        cue, *others = self.sides(self.cues[index], self.cues[index - 1] if index else None)
+        for below in others:
+            stacked = replace(cue, text=f"{cue.text}\n{below.text}", words=())
+            cue = with_runs(stacked, (*cue.styled(), Run("\n"), *below.styled()))
         return replace(cue, translation=None) if cue.translation else cue
 
     def all_seen(self) -> Subtitles:

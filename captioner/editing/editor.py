@@ -2,20 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Self
 
-from captioner.domain.cues import BOTTOM_CENTRE, Cue
+from captioner.domain.cues import BOTTOM_CENTRE, Cue, Run
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.editing import cutting, retiming
 from captioner.editing.display import Display
 from captioner.editing.finding import Hit, Search
-from captioner.editing.opening import digest, open_document
+from captioner.editing.opening import open_document
 from captioner.editing.problems import Fix, Problem, all_fixed, problems
 from captioner.editing.saving import Saver
 from captioner.editing.undo import Revisions
-from captioner.editing.words import spans, styles, with_styles, with_text
-from captioner.storage.documents import SUFFIX, Document
+from captioner.editing.words import spans, styles, with_runs, with_styles, with_text
+from captioner.storage.documents import Document, digests
 from captioner.subtitles.formats.common import clean, one_line
 from captioner.subtitles.profiles import load_profile
 
@@ -50,8 +51,7 @@ class Editor(Revisions):
 
     def exported(self, path: Path) -> None:
         """Opening that file again brings this document back, with its word times."""
-        if path.suffix.lower() != SUFFIX:
-            self.note(source=path.resolve(), source_digest=digest(path))
+        self.note(exports=self.document.exports | digests([path]))
 
     def set_text(self, index: int, text: str, typing: bool = False) -> None:
         """While `typing`, times come from the words as they were before the first key."""
@@ -68,14 +68,18 @@ class Editor(Revisions):
         words[word] = replace(words[word], probability=None)
         self._each("Confirm word", [index], lambda cue: replace(cue, words=tuple(words)) if cue.words else cue)
 
-    def toggle_italic(self, indices: Iterable[int], start: int = 0, end: int | None = None) -> None:
-        def toggled(cue: Cue) -> Cue:
-            each = styles(cue)
-            italic = not all(style.italic for style in each[start:end])
-            each[start:end] = [style._replace(italic=italic) for style in each[start:end]]
-            return with_styles(cue, each)
+    def toggle_italic(self, indices: Iterable[int]) -> None:
+        """The cues become italic, unless all of them are."""
+        indices = list(map(self._valid, indices))
+        italic = not all(run.style.italic for index in indices for run in self.cues[index].styled())
+        turned = cache(lambda style: style._replace(italic=italic))
+        self._each("Italic", indices, lambda cue: with_runs(cue, [Run(t, turned(style)) for t, style in cue.styled()]))
 
-        self._each("Italic", indices, toggled)
+    def toggle_italic_within(self, index: int, start: int, end: int) -> None:
+        each = styles(cue := self.cues[self._valid(index)])
+        italic = not all(style.italic for style in each[start:end])
+        each[start:end] = [style._replace(italic=italic) for style in each[start:end]]
+        self._splice("Italic", index, index + 1, [with_styles(cue, each)])
 
     def toggle_top(self, indices: Iterable[int]) -> None:
         other = {BOTTOM_CENTRE: _TOP_CENTRE}
@@ -84,9 +88,10 @@ class Editor(Revisions):
     def rewrap(self, indices: Iterable[int]) -> None:
         self._each("Break lines", indices, lambda cue: cutting.rewrapped(cue, self.display.rules))
 
-    def split(self, index: int, word: int) -> None:
-        """The word of that index opens a new cue."""
-        self._splice("Split", index, index + 1, cutting.split(self.cues[self._valid(index)], word, self.display.rules))
+    def split(self, index: int, word: int, translated_word: int | None = None) -> None:
+        """The word of that index opens a new cue. A translation is cut in proportion, or at `translated_word`."""
+        halves = cutting.split(self.cues[self._valid(index)], word, self.display.rules, translated_word)
+        self._splice("Split", index, index + 1, halves)
 
     def merge(self, first: int, last: int | None = None) -> None:
         """By default, with the next cue."""
@@ -140,10 +145,9 @@ class Editor(Revisions):
         self._each("Snap to words", indices, lambda cue: retiming.fitted(cue, self.document.frame_rate))
 
     def shift(self, by_ms: int, indices: Iterable[int] | None = None) -> None:
-        if indices is None:
-            self.change("Shift", retiming.stretched(self.cues, 1, by_ms))
-        else:
-            self._each("Shift", indices, lambda cue: retiming.stretched([cue], 1, by_ms)[0])
+        chosen = range(len(self.cues)) if indices is None else sorted(set(map(self._valid, indices)))
+        moved = dict(zip(chosen, retiming.stretched([self.cues[index] for index in chosen], 1, by_ms), strict=True))
+        self.change("Shift", map(moved.get, range(len(self.cues)), self.cues))
 
     def sync(self, first: tuple[int, int], second: tuple[int, int]) -> None:
         """Each point is a time as it is now and as it should be. All other times follow in proportion."""

@@ -1,6 +1,5 @@
 """Turning whatever the user opens into a document with cues."""
 
-import hashlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,11 +8,10 @@ from captioner.domain.errors import CaptionerError
 from captioner.domain.events import Notice, emit
 from captioner.domain.transcript import Transcript
 from captioner.storage import history
-from captioner.storage.documents import SUFFIX, Document, load_document
-from captioner.storage.files import read_bytes
+from captioner.storage.documents import SUFFIX, Document, digest, load_document
 from captioner.subtitles.building import build_cues
 from captioner.subtitles.profiles import load_profile
-from captioner.subtitles.reading import MAX_BYTES, READABLE, read_content
+from captioner.subtitles.reading import READABLE, read_content
 
 _MEDIA = "mp4 mkv mov webm m4v avi mpg ts mxf wmv wav flac mp3 m4a opus ogg aac"
 _TEXT = (".txt", ".sub", ".stl", ".tsv")  # not media, so that the reader of subtitles says what is wrong
@@ -23,16 +21,14 @@ def is_media(path: Path) -> bool:
     return path.suffix.lower() not in (SUFFIX, *READABLE, *_TEXT)
 
 
-def digest(path: Path) -> str:
-    return hashlib.sha256(read_bytes(path, MAX_BYTES)).hexdigest()
-
-
 def open_document(path: Path, media: Path | None = None, resume: bool = True) -> tuple[Document, Path | None]:
     """The document, and where it is stored if it is. Nothing is written."""
     path = path.resolve()
-    stored = path if path.suffix.lower() == SUFFIX else _earlier_work(path) if resume else None
-    if stored:
-        document = load_document(stored)
+    stored = None
+    if path.suffix.lower() == SUFFIX:
+        document, stored = load_document(path), path
+    elif resume and (earlier := _earlier_work(path)):
+        document, stored = earlier
     elif is_media(path):
         if beside := next(filter(Path.is_file, map(path.with_suffix, (".srt", ".vtt", ".ass", ".ttml"))), None):
             return open_document(beside, path, resume)
@@ -77,12 +73,14 @@ def _laid_out(document: Document) -> Document:
     return replace(document, cues=tuple(sorted(content.cues, key=lambda cue: cue.start_ms)))
 
 
-def _earlier_work(path: Path) -> Path | None:
+def _earlier_work(path: Path) -> tuple[Document, Path] | None:
     """The latest entry for a recording, or for a subtitle file that has not changed since."""
     for entry in history.entries():
-        details = entry.details
-        if path == details.media or (path == details.source and details.source_digest == digest(path)):
-            return entry.path
+        if path == entry.details.media or entry.details.stands_for(path):
+            try:
+                return load_document(entry.path), entry.path
+            except CaptionerError as error:
+                emit(Notice(f"Your earlier work on {path.name} cannot be opened. {error}"))
     return None
 
 

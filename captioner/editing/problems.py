@@ -15,6 +15,12 @@ from captioner.subtitles.fixes import fix_cues
 from captioner.subtitles.timing import round_up
 
 _LOOK_AHEAD = 20  # cues, for the next one in the same place on screen
+_ADVICE = {
+    "line-length": "Shorten it.",
+    "lines": "Shorten it.",
+    "empty": "Type some.",
+    "untranslated": "Type one, or translate again.",
+}
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,8 @@ def problems(display: Display, index: int) -> list[Problem]:
     for (rule, message), fixes in zip(broken.items(), tee(checked, len(broken)), strict=True):
         # Text that does not fit must be split even if that leaves too little time to read it.
         allowed = {*broken, "reading-speed", "too-short"} if rule in ("line-length", "lines") else set(broken)
-        fix = next((fix for fix, left in fixes if rule not in left and left.keys() <= allowed), None)
+        mending = (fix for fix, left in fixes if rule not in left and left.keys() <= allowed)
+        fix = None if rule == "untranslated" else next(mending, None)
         found.append(Problem(rule, message if fix else f"{message} {_advice(display, index, rule)}", fix))
     return found
 
@@ -73,8 +80,15 @@ def _broken(display: Display, start: int, stop: int, cues: Sequence[Cue]) -> dic
         for side in display.sides(cue, previous):
             for rule, message in check_cue(side, following, display.rules.of(side.language)):
                 found.setdefault(rule, message if side.text == cue.text else _about(side, cue) + message)
+        if display.show != "original" and not cue.translation and _wants_translation(display, cue):
+            found.setdefault("untranslated", "It has no translation, so viewers see the original.")
         previous = cue
     return found
+
+
+def _wants_translation(display: Display, cue: Cue) -> bool:
+    is_foreign = cue.language is None or cue.language != display.document.translated_to
+    return is_foreign and any(map(str.isalpha, cue.text))
 
 
 def _about(side: Cue, cue: Cue) -> str:
@@ -125,6 +139,4 @@ def _advice(display: Display, index: int, rule: str) -> str:
     if rule == "reading-speed":
         share = 1 - display.cues[index].duration_ms / _needed_ms(display, index)
         return f"Shorten the text by {ceil(share * 100)}%."
-    return {"line-length": "Shorten it.", "lines": "Shorten it.", "empty": "Type some."}.get(
-        rule, "Move its neighbour."
-    )
+    return _ADVICE.get(rule, "Move its neighbour.")

@@ -2,15 +2,21 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from itertools import islice, repeat
 from math import ceil
+from operator import attrgetter
+from typing import TypeVar
 
 from captioner.domain.cues import Cue
 from captioner.domain.errors import UsageError
 from captioner.domain.transcript import Word
 from captioner.subtitles.formats.common import clock
 from captioner.subtitles.profiles import Limits
+
+Timed = TypeVar("Timed", Cue, Word)
 
 LATEST_MS = 100 * 3_600_000 - 1
 FRAME_RATES = (24_000 / 1001, 24.0, 25.0, 30_000 / 1001, 30.0, 48.0, 50.0, 60_000 / 1001, 60.0)
@@ -55,21 +61,28 @@ def fitted(cue: Cue, frame_rate: float | None) -> Cue:
 
 def stretched(cues: Sequence[Cue], factor: float, offset_ms: float) -> list[Cue]:
     """Every time, of cues and of words, multiplied by `factor` and then moved."""
-    result = []
-    offset = offset_ms + 0.5
-    for cue in cues:
-        start, end = int(cue.start_ms * factor + offset), int(cue.end_ms * factor + offset)
-        if (end <= 0 and start < cue.start_ms) or end > LATEST_MS:
-            raise UsageError("That would move a cue out of the recording. Check the times, or delete that cue first.")
-        words = [
-            Word(w.text, int(w.start_ms * factor + offset), int(w.end_ms * factor + offset), w.probability)
-            for w in cue.words
-        ]
-        if words and words[0].start_ms < 0:
-            words = [replace(w, start_ms=max(w.start_ms, 0), end_ms=max(w.end_ms, 0)) for w in words]
-        start = max(start, 0)
-        result.append(replace(cue, start_ms=start, end_ms=max(end, start + 1), words=tuple(words)))
-    return result
+
+    def moved(items: Sequence[Cue] | Sequence[Word], edge: str) -> list[int]:
+        offset = offset_ms + 0.5
+        times = [int(time * factor + offset) for time in map(attrgetter(edge), items)]
+        return times if min(times, default=0) >= 0 else [max(time, 0) for time in times]
+
+    starts, ends = moved(cues, "start_ms"), moved(cues, "end_ms")
+    if any(end > LATEST_MS or end == 0 < cue.end_ms for cue, end in zip(cues, ends, strict=True)):
+        raise UsageError("That would move a cue out of the recording. Check the times, or delete that cue first.")
+    old = [word for cue in cues for word in cue.words]
+    words = iter(_copies(Word, old, start_ms=moved(old, "start_ms"), end_ms=moved(old, "end_ms")))
+    ends = [max(end, start + 1) for start, end in zip(starts, ends, strict=True)]
+    return _copies(Cue, cues, start_ms=starts, end_ms=ends, words=[tuple(islice(words, len(c.words))) for c in cues])
+
+
+def _copies(kind: type[Timed], items: Sequence[Timed], **columns: Iterable[object]) -> list[Timed]:
+    """`replace` for many, a field at a time: a film's words take too long to pass through a frozen constructor."""
+    copies = list(map(object.__new__, repeat(kind, len(items))))
+    for field in fields(kind):
+        values = columns.get(field.name) or map(attrgetter(field.name), items)
+        deque(map(getattr(kind, field.name).__set__, copies, values), maxlen=0)
+    return copies
 
 
 def index_at(cues: Sequence[Cue], time_ms: int) -> int:

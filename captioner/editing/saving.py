@@ -75,7 +75,7 @@ class Autosave:
         return None
 
     def stop(self) -> None:
-        """Nothing is written once this returns."""
+        """Nothing is written or told once this returns."""
         with self._lock:
             self._stop.set()
             self._wake.set()
@@ -85,5 +85,6 @@ class Autosave:
             self._wake.clear()
             if failure := self.flush():
                 self._wake.set()
-            if not self._stop.is_set():
-                self._tell(failure)
+            with self._lock:
+                if not self._stop.is_set():
+                    self._tell(failure)

@@ -1,5 +1,6 @@
 """Reading a script, and making its timed words into cues."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
@@ -23,6 +24,7 @@ from captioner.subtitles.timing import timed
 
 MAX_WORDS = 500_000
 _MAX_BYTES = 20_000_000
+_AT_ONCE = 200_000  # characters; words are counted in parts, so that too many are seen early
 _LEAST_MS = 20  # for a cue that is not spoken: every format can hold it
 
 
@@ -34,13 +36,15 @@ class Script:
             raise CaptionerError(f"{path} is not plain text. Save it as a .txt file.")
         self._read = read_subtitles(path) if path.suffix.lower() in (*READABLE, SUFFIX) else None
         self.cues = self._read.cues if self._read else ()
-        self.parts = [cue.text for cue in self.cues] if self._read else list(_paragraphs(read_text(path, _MAX_BYTES)))
+        text = "\n".join(cue.text for cue in self.cues) if self._read else read_text(path, _MAX_BYTES)
+        counts = (len(split_words(text[at : at + _AT_ONCE])) for at in range(0, len(text), _AT_ONCE))
+        if any(count > MAX_WORDS for count in accumulate(counts)):
+            raise CaptionerError(f"{path} has more than {MAX_WORDS:,} words. Align it in parts.")
+        if not any(map(str.isalnum, text)):
+            raise CaptionerError(f"{path} has no words. Choose the file that holds the script.")
+        self.parts = [cue.text for cue in self.cues] if self._read else list(_paragraphs(text))
         each = [split_words(part) for part in self.parts]
         self.words = [word for words in each for word in words]
-        if not any(letter.isalnum() for word in self.words for letter in word):
-            raise CaptionerError(f"{path} has no words. Choose the file that holds the script.")
-        if len(self.words) > MAX_WORDS:
-            raise CaptionerError(f"{path} has more than {MAX_WORDS:,} words. Align it in parts.")
         self.firsts = list(accumulate(map(len, each), initial=0))
         self.boundaries = {*self.firsts, *(at for at, word in enumerate(self.words, 1) if ends_sentence(word))}
 
@@ -86,7 +90,7 @@ class Script:
 
 def _paragraphs(text: str) -> Iterator[str]:
     """A line's end is the writer's own, unless the next word would not have fitted on it."""
-    lines = [" ".join(clean(line).split()) for line in text.split("\n")]
+    lines = [" ".join(clean(line).split()) for line in re.sub(r"\n\s*\n", "\n\n", text).split("\n")]
     width, held = max(map(len, lines)), []
     for line, following in pairwise([*lines, ""]):
         held.append(line)

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any
 
 from captioner.domain.cues import Cue
 from captioner.storage.documents import Document
+
+_LOCAL = 10  # a step that changes more cues does not show where the user was working
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Revisions:
 
     def change(self, label: str, cues: Iterable[Cue] | None = None, run: object = None, **details: Any) -> None:
         """One step to these cues and details. Successive changes of the same `run`, such as typing, undo together."""
-        ordered = self.cues if cues is None else tuple(sorted(cues, key=lambda cue: cue.start_ms))
+        ordered = self.cues if cues is None else tuple(sorted(cues, key=attrgetter("start_ms")))
         step = _step(label, self.document, ordered, details)
         if not (step.old or step.new or step.after):
             return
@@ -88,7 +91,10 @@ class Revisions:
 
     def _apply(self, step: Step) -> None:
         cues = self.cues[: step.start] + step.new + self.cues[step.start + len(step.old) :]
-        self.document = replace(self.document, cues=cues, **step.after)
+        changed = step.new or step.old
+        place = changed[0].start_ms if 0 < len(changed) <= _LOCAL else self.document.last_edit_ms
+        place = (place or 0) if step.label else place
+        self.document = replace(self.document, cues=cues, last_edit_ms=place, **step.after)
         for listener in self.listeners:
             listener(step)
 

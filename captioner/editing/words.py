@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
+import regex
 from rapidfuzz.distance import Indel
 
 from captioner.domain.cues import Cue, Run, Style
@@ -16,6 +17,7 @@ from captioner.subtitles.formats.common import clean
 
 DOUBTFUL = 0.8  # words less probable than this are marked
 _MS_PER_NEW_WORD = 400
+_BARE = regex.compile(r"\w(?:.*\w)?")
 _key = lru_cache(10_000)(sound_key)
 
 
@@ -25,6 +27,12 @@ class Span(NamedTuple):
     start: int
     end: int
     word: Word
+
+    @property
+    def bare(self) -> tuple[int, int]:
+        """Where it stands without the punctuation around it."""
+        match = _BARE.search(self.word.text)
+        return (self.start + match.start(), self.start + match.end()) if match else (self.start, self.end)
 
 
 def is_doubtful(word: Word) -> bool:
@@ -58,8 +66,24 @@ def styles(cue: Cue) -> list[Style]:
 
 def with_styles(cue: Cue, each: Sequence[Style]) -> Cue:
     groups = groupby(zip(cue.text, each, strict=True), key=lambda pair: pair[1])
-    runs = tuple(Run("".join(letter for letter, _ in group), style) for style, group in groups)
-    return replace(cue, runs=runs if any(run.style != Style() for run in runs) else ())
+    return with_runs(cue, [Run("".join(letter for letter, _ in group), style) for style, group in groups])
+
+
+def with_runs(cue: Cue, runs: Sequence[Run]) -> Cue:
+    return replace(cue, runs=tuple(runs) if any(any(run.style) for run in runs) else ())
+
+
+def as_translated(cue: Cue) -> Cue:
+    """The translation as the text. It takes styling that covers the whole cue, or each of as many whole lines."""
+    text = cue.translation or ""
+    translated = replace(cue, text=text, words=(), translation=None, runs=())
+    if not cue.runs:
+        return translated
+    looks = [{run.style for run in runs if run.text.strip()} for runs in cue.runs_of(cue.lines)]
+    if len(looks) != len(lines := text.splitlines(keepends=True)) or any(len(look) != 1 for look in looks):
+        looks, lines = [set().union(*looks)], [text]
+    runs = [Run(line, look.pop() if len(look) == 1 else Style()) for line, look in zip(lines, looks, strict=True)]
+    return with_runs(translated, runs)
 
 
 def _carried(cue: Cue, text: str) -> tuple[Word, ...]:
@@ -83,9 +107,15 @@ def _carried(cue: Cue, text: str) -> tuple[Word, ...]:
             end = old[i].start_ms if i < len(old) else cue.end_ms
             words += spread_words(new, start, min(max(start, end), start + room))
         kept = zip(old[next_i : next_i + size], texts[next_j:], strict=False)
-        words += (word if word.text == text else replace(word, text=text) for word, text in kept)
+        words += (word if word.text == text else _respelt(word, text) for word, text in kept)
         i, j = next_i + size, next_j + size
     return tuple(words)
+
+
+def _respelt(word: Word, text: str) -> Word:
+    """A new capital or accent is a correction, and ends the doubt. New punctuation does not."""
+    same = _BARE.findall(word.text) == _BARE.findall(text)
+    return Word(text, word.start_ms, word.end_ms, word.probability if same else None)
 
 
 def _carried_styles(cue: Cue, text: str) -> list[Style]:

@@ -12,7 +12,7 @@ from captioner.editing.retiming import short_clock
 from captioner.editing.scripts import Script
 from captioner.editing.timing import Timing, time_words
 from captioner.jobs.transcribe import transcribe
-from captioner.storage.documents import Document
+from captioner.storage.documents import Document, digests
 from captioner.storage.files import check_output
 from captioner.storage.history import add
 from captioner.subtitles.profiles import load_profile
@@ -62,7 +62,9 @@ def align(
     if history:
         document = Document.of(subtitles, title=media.name, kind="script", media=media.resolve())
         try:
-            entry = add(replace(document, track=track, profile=profile))
+            entry = add(
+                replace(document, track=track, profile=profile, exports=digests([Path(output)] if output else []))
+            )
         except OSError as error:
             if not output:
                 raise

@@ -1,22 +1,23 @@
 """Translating subtitles that exist, with their times kept."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from captioner.domain.choices import Choices
-from captioner.domain.cues import Cue, Subtitles, unwrapped
+from captioner.domain.cues import Subtitles
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Notice, emit
 from captioner.domain.languages import NAMES, language_name
 from captioner.domain.transcript import Transcript
+from captioner.editing.display import Display
 from captioner.extension import TranslatorSpec
 from captioner.extension.registry import check_options, registry
 from captioner.pipeline.text_language import text_language
 from captioner.pipeline.translation import Translation, translate_segments
 from captioner.pipeline.translation_cues import translate_cues
+from captioner.storage.documents import Document
 from captioner.storage.files import check_output
 from captioner.subtitles.building import Content, Rules, chosen_show
 from captioner.subtitles.lines import wrap
@@ -52,7 +53,7 @@ def translate(
         raise CaptionerError(f"{path} exists already. Use --force to replace it, or -o for another name.")
     content = _translated(content, Choices(**choices), profile)
     if isinstance(content, Subtitles) and kind not in _HOLD_BOTH_TEXTS:
-        content = _on_screen(content, profile, both=show == "both")
+        content = _on_screen(content, profile, show)
     write_subtitles(path, content, profile=profile, show=show)
     return path
 
@@ -97,27 +98,19 @@ def _translated(content: Content, choices: Choices, profile: ProfileChoice) -> C
     for language, group in groupby(zip(content.cues, languages, strict=True), key=lambda pair: pair[1]):
         cues += translate_cues([cue for cue, _ in group], language, translation)
     limits = Rules(content, profile).translated
-    return replace(content, cues=tuple(replace(c, translation=_lines(c.translation or "", limits)) for c in cues))
+    return replace(content, cues=tuple(replace(c, translation=_lines(c.translation, limits)) for c in cues))
 
 
-def _lines(text: str, limits: Limits) -> str:
-    return "\n".join(wrap(line, limits) for line in text.split("\n") if line.strip())
+def _lines(text: str | None, limits: Limits) -> str | None:
+    return text and "\n".join(wrap(line, limits) for line in text.split("\n") if line.strip())
 
 
-def _on_screen(subtitles: Subtitles, profile: ProfileChoice, both: bool) -> Subtitles:
+def _on_screen(subtitles: Subtitles, profile: ProfileChoice, show: str | None) -> Subtitles:
     """A cue that has grown too long gets another line, since cutting it would change the times."""
-    rules = Rules(subtitles, profile)
-    cues = tuple(_shown(subtitles, both))
-    if crowded := sum(len(cue.lines) > rules.translated.max_lines * (1 + both) for cue in cues):
+    display = Display(Document.of(subtitles, show=show), profile)
+    if crowded := sum(
+        (cue.translation or "").count("\n") >= display.rules.translated.max_lines for cue in display.cues
+    ):
         count = "One cue needs" if crowded == 1 else f"{crowded} cues need"
         emit(Notice(f"{count} more lines than the profile allows. 'captioner check --fix' splits such cues."))
-    language = subtitles.language if both else subtitles.translated_to
-    return replace(subtitles, cues=cues, language=language, translated_to=None)
-
-
-def _shown(subtitles: Subtitles, both: bool) -> Iterator[Cue]:
-    for cue in subtitles.cues:
-        text = cue.translation or cue.text
-        if both and unwrapped(text) != unwrapped(cue.text):
-            text = f"{cue.text}\n{text}"
-        yield replace(cue, text=text, words=(), translation=None, language=None)
+    return display.all_seen()

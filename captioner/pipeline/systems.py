@@ -184,15 +184,11 @@ def _defaults(kind: type[Spec[Any]], language: str | None) -> Iterator[ModelCard
 
 def _best_recogniser(language: str | None) -> str:
     # Where the language is unknown, a model made for one language is no guess at all.
-    cards = sorted(_defaults(RecogniserSpec, language), key=lambda card: not language and _is_narrow(card))
+    cards = sorted(_defaults(RecogniserSpec, language), key=lambda card: not language and card.has_one_language)
     if not cards:
         spoken = language_name(language) if language else "speech"
         raise UsageError(f"No default model recognises {spoken}. Name one with --model; see 'captioner models'.")
     return cards[0].name
-
-
-def _is_narrow(card: ModelCard) -> bool:
-    return card.languages is not None and len(card.languages) == 1
 
 
 def _is_folder(name: str) -> bool:

@@ -25,10 +25,11 @@ class _Turn:
     words: list[str]
     after: str
     shares: list[str] = field(default_factory=list)
+    translated: bool = False
 
 
 def translate_cues(cues: Sequence[Cue], source: str, translation: Translation) -> list[Cue]:
-    """The same cues, each with its translation. A dialogue keeps a line for each voice."""
+    """The same cues, each with its translation if there is one. A dialogue keeps a line for each voice."""
     turns = [list(_turns(cue)) for cue in cues]
     sentences = [
         run[start:end]
@@ -44,10 +45,13 @@ def translate_cues(cues: Sequence[Cue], source: str, translation: Translation) -
             parts = share_out(found[text], [len(part) + 1 for part in parts])
         for group, part in zip(groups, parts, strict=True):
             group[0][0].shares.append(part)
-    return [
-        replace(cue, translation="\n".join(turn.before + join_words(turn.shares) + turn.after for turn in own))
-        for cue, own in zip(cues, turns, strict=True)
-    ]
+            group[0][0].translated |= text in found
+    return [replace(cue, translation=_joined(own)) for cue, own in zip(cues, turns, strict=True)]
+
+
+def _joined(turns: Sequence[_Turn]) -> str | None:
+    lines = (turn.before + join_words(turn.shares) + turn.after for turn in turns)
+    return "\n".join(lines) if any(turn.translated for turn in turns) else None
 
 
 def _turns(cue: Cue) -> Iterator[_Turn]:

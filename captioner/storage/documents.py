@@ -1,7 +1,8 @@
 """Captioner's own documents, in JSON Lines: a header, then one line for each cue or segment."""
 
+import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cache
@@ -39,8 +40,10 @@ class Document:
     profile: str | None = None
     show: Literal["original", "translation", "both"] | None = None  # None shows a translation where there is one
     labels: bool = False  # whether a speaker's name opens each turn
-    source: Path | None = None  # the subtitle file that was last opened or exported
+    source: Path | None = None  # the subtitle file that was opened
     source_digest: str | None = None  # of that file's bytes at the time
+    exports: dict[str, str] = field(default_factory=dict)  # the files written from it, each with its digest
+    last_edit_ms: int | None = field(default=None, compare=False)  # where to carry on
     native: tuple[str, str] = ("", "")  # as in Subtitles
     segments: tuple[Segment, ...] = ()
     cues: tuple[Cue, ...] | None = None
@@ -61,6 +64,21 @@ class Document:
         """With any corrections: one segment for each cue."""
         content = self.content
         return content if isinstance(content, Transcript) else content.as_transcript()
+
+    def stands_for(self, path: Path) -> bool:
+        """Whether that file is its source or one of its exports, and has not changed since."""
+        path = path.resolve()
+        known = self.exports.get(str(path)) or (self.source_digest if path == self.source else None)
+        return known is not None and path.is_file() and known == digest(path)
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digests(paths: Iterable[Path]) -> dict[str, str]:
+    return {str(path.resolve()): digest(path) for path in paths}
 
 
 def vars_of(value: Any) -> dict[str, Any]:
@@ -90,12 +108,12 @@ def save_document(document: Document, path: Path, line_of: Callable[[Any], bytes
 def load_document(path: str | Path) -> Document:
     """Refuses a damaged document, or one from a newer version."""
     path = Path(path)
-    first, *lines = read_bytes(path).rstrip().split(b"\n")
+    first, _, lines = read_bytes(path).rstrip().partition(b"\n")
     header = _header(first, path)
     try:
         holds = header["holds"]
         items = _adapter({"cues": tuple[Cue, ...], "segments": tuple[Segment, ...]}[holds])
-        header[holds] = items.validate_json(b"[%s]" % b",".join(lines))
+        header[holds] = items.validate_json(b"[%s]" % lines.replace(b"\n", b","))
         if len(header[holds]) != header["count"] or any(not 0 < cue.position < 10 for cue in header.get("cues", ())):
             raise _damaged(path)
     except (ValueError, KeyError, TypeError):

@@ -4,13 +4,14 @@ import re
 import secrets
 import shutil
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
 from captioner.domain.errors import CaptionerError, UsageError, explain
 from captioner.domain.transcript import Transcript
-from captioner.storage.documents import SUFFIX, Document, Kind, load_details, save_document
+from captioner.storage.documents import SUFFIX, Document, Kind, digests, load_details, save_document
 from captioner.storage.folders import data_folder
 
 _DOCUMENT = f"document{SUFFIX}"
@@ -38,17 +39,31 @@ def record(
     title: str | None = None,
     track: int | None = None,
     profile: str | None = None,
+    show: str | None = None,
+    outputs: Iterable[Path] = (),
     started: datetime | None = None,
     name: str | None = None,
     keep_media: bool = False,
 ) -> Path:
-    """Add a finished transcript, unless an entry has this `name` already. `keep_media` moves the media into it."""
+    """Add a finished transcript, unless an entry has this `name` already. `keep_media` moves the media into it.
+
+    Opening one of the `outputs` that were written from it brings back the entry, with its word times.
+    """
     path = new_path(name)
     if path.exists():
         return path
     media = Path(media).resolve() if media else None
     title = title or (media.name if media and not keep_media else "Live captions" if kind == "live" else "Untitled")
-    document = Document.of(transcript, title=title, kind=kind, media=media, track=track, profile=profile)
+    document = Document.of(
+        transcript,
+        title=title,
+        kind=kind,
+        media=media,
+        track=track,
+        profile=profile,
+        show=show,
+        exports=digests(outputs),
+    )
     if started:
         document = replace(document, created=started.astimezone())
     path.parent.mkdir(mode=0o700, exist_ok=True)

@@ -6,6 +6,7 @@ from captioner.domain.cues import Cue, Run, Style
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.editing.finding import Search
 from captioner.editing.retiming import parse_time
+from captioner.editing.words import is_doubtful
 from captioner.subtitles.checks import check_cues
 from tests.support.editor import cue, editor_of, many_cues, three_cues
 
@@ -49,6 +50,14 @@ def test_retyping_a_word_letter_by_letter_keeps_its_time_and_undoes_at_once():
     assert editor.cues[0].words[-1].probability is None
     editor.undo()
     assert (editor.cues, editor.undo_label) == (three_cues(), None)
+
+
+def test_a_new_capital_ends_a_doubt_but_a_new_comma_does_not():
+    editor = editor_of(cue("ask ana or bo", 0, ["ana", "bo"]))
+
+    editor.set_text(0, "ask Ana or bo,")
+
+    assert [word.text for word in editor.cues[0].words if is_doubtful(word)] == ["bo,"]
 
 
 def test_styling_survives_typing_splitting_and_merging():

@@ -5,12 +5,14 @@ import sys
 
 import pytest
 
+from captioner.domain.cues import Cue, Run, Style
 from captioner.domain.errors import UsageError
 from captioner.editing import saving
 from captioner.editing.editor import Editor
 from captioner.editing.saving import Autosave
 from captioner.storage import history
 from captioner.subtitles.reading import read_subtitles
+from captioner.subtitles.writing import write_subtitles
 from tests.support.editor import cue, editor_of, make_video, transcript_of
 
 SRT = "1\n00:00:01,000 --> 00:00:03,000\nHelo\n"
@@ -118,3 +120,46 @@ def test_an_export_cannot_replace_the_recording(tmp_path):
 
     with pytest.raises(UsageError, match="also an input"):
         editor_of(media=media).export(media)
+
+
+def test_the_opened_file_and_every_export_lead_back_to_the_edits(tmp_path):
+    (path := tmp_path / "talk.srt").write_text(SRT)
+    editor = Editor.open(path)
+    editor.export(tmp_path / "talk.vtt")
+    editor.export(tmp_path / "talk.ass")
+    editor.set_text(0, "Hello")
+    editor.save()
+
+    assert {Editor.open(path.with_suffix(end)).cues[0].text for end in (".srt", ".vtt", ".ass")} == {"Hello"}
+
+
+def test_subtitles_that_were_written_from_a_transcript_open_with_its_word_times(tmp_path):
+    write_subtitles(path := tmp_path / "talk.srt", transcript := transcript_of("Good morning."))
+    history.record(transcript, outputs=[path])
+
+    assert Editor.open(path).cues[0].words == transcript.words
+
+
+def test_damaged_earlier_work_does_not_stand_in_the_way_of_the_file(tmp_path, events):
+    (path := tmp_path / "talk.srt").write_text(SRT)
+    stored = Editor.open(path).save()
+    stored.write_bytes(damaged := stored.read_bytes()[:-9])
+
+    assert Editor.open(path).save() != stored
+    assert "earlier work" in events[0].text and stored.read_bytes() == damaged
+
+
+@pytest.mark.parametrize(
+    ("plain", "italic", "translation", "expected"),
+    [
+        ("We saw ", "Hamlet", "Wir sahen Hamlet", ""),
+        ("", "We saw Hamlet", "Wir sahen\nHamlet", "Wir sahen\nHamlet"),
+        ("-Who?\n", "-Me.", "-Wer?\n-Ich.", "-Ich."),
+    ],
+)
+def test_a_translation_takes_only_the_styling_of_whole_cues_and_lines(plain, italic, translation, expected):
+    styled = Cue(0, 3000, plain + italic, runs=(Run(plain), Run(italic, Style(italic=True))), translation=translation)
+
+    seen = editor_of(styled).display.seen(0)
+
+    assert "".join(run.text for run in seen.styled() if run.style.italic) == expected

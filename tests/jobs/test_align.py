@@ -9,6 +9,7 @@ from captioner.domain.transcript import Segment, Transcript, Word
 from captioner.editing.editor import Editor
 from captioner.jobs import align as job
 from captioner.subtitles.reading import read_subtitles
+from tests.support.capped import oversized, refusal
 from tests.support.editor import babble, transcript_of
 
 LINES = babble(60)
@@ -123,3 +124,12 @@ def test_the_command_times_a_script_with_a_real_model(cli, clip, tmp_path):
     assert words_of(Editor.open(clip.path).cues) == text.split()
     assert "exists already" in cli("align", clip.path, script).err
     assert cli("align", clip.path, script, "-o", script).status == 2
+
+
+@pytest.mark.parametrize("word", ["ab ", "天", None])
+def test_a_script_past_the_limits_is_refused_quickly_in_little_memory(tmp_path, word):
+    script = oversized(tmp_path / "script.txt", 20)
+    if word:
+        script.write_text(word * 3_000_000, encoding="utf-8")
+
+    assert ("500,000 words" if word else "20 MB") in refusal("align", tmp_path / "talk.wav", script)

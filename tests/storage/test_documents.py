@@ -7,6 +7,7 @@ from captioner.domain.errors import CaptionerError
 from captioner.domain.transcript import Segment, Word
 from captioner.editing.editor import Editor
 from captioner.storage.documents import Document, load_document, save_document
+from tests.support.capped import oversized, refusal
 
 # These files stand for what users have stored. Never change them.
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -66,3 +67,12 @@ def test_a_document_is_private_and_keeps_a_file_name_that_is_not_unicode(tmp_pat
 
     assert load_document(path) == document
     assert path.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("content", [b"[" * 10**6, EDITED + b"[" * 10**6, None], ids=["header", "cue", "size"])
+def test_a_document_that_is_too_deep_or_too_large_is_refused_quickly_in_little_memory(tmp_path, content):
+    path = oversized(tmp_path / "talk.captioner", 200)
+    if content:
+        path.write_bytes(content)
+
+    assert ("damaged" if content else "200 MB") in refusal("convert", path, "-o", tmp_path / "talk.srt")

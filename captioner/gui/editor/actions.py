@@ -5,6 +5,7 @@ from math import ceil
 from PySide6.QtGui import QGuiApplication
 
 from captioner.domain.errors import UsageError
+from captioner.domain.text import split_words
 from captioner.editing.retiming import index_at, on_frame
 from captioner.editing.undo import Step
 from captioner.editing.words import spans
@@ -36,12 +37,16 @@ class Actions:
     def split(self) -> None:
         """At the cursor while typing, and otherwise at the playhead or in the middle."""
         space, found = self._space, spans(self._space.current())
+        translated = None
         if self._form.text.hasFocus():
-            word = self._form.word_at_cursor()
+            word = self._form.text.word_at_cursor()
+        elif (box := self._form.translation).hasFocus():
+            translated, count = box.word_at_cursor(), len(split_words(box.text))
+            word = min(max(round(len(found) * translated / count), 1), len(found) - 1) if 0 < translated < count else 0
         else:
             word = sum(span.word.start_ms + span.word.end_ms < 2 * space.playback.position_ms for span in found)
             word = word if 0 < word < len(found) else len(found) // 2
-        space.editor.split(row := space.row, word)
+        space.editor.split(row := space.row, word, translated)
         space.select(row + 1, seek=not space.playback.playing)
 
     def merge(self) -> None:
@@ -74,7 +79,7 @@ class Actions:
     def italic(self) -> None:
         start, end = self._form.text.selection
         if self._form.text.hasFocus() and start < end:
-            self._space.editor.toggle_italic([self._space.row], start, end)
+            self._space.editor.toggle_italic_within(self._space.row, start, end)
         else:
             self._space.editor.toggle_italic(self._space.rows)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from captioner.gui.editor import dialogs
 from captioner.gui.editor.actions import Actions
-from captioner.gui.editor.keeping import EXPORTS
+from captioner.gui.editor.exporting import EXPORTS, Exporter
 
 if TYPE_CHECKING:
     from captioner.gui.editor.page import EditorPage
@@ -22,17 +22,18 @@ def menus(page: "EditorPage") -> dict[str, list[Command | None]]:
     """None stands for a dividing line. All keys work while typing."""
     space, form, review, tasks, keeper = page.space, page.form, page.review, page.tasks, page.keeper
     do, playback, find = Actions(space, form), space.playback, page.find_bar
+    exporter = Exporter(page, space)
 
     def selected() -> str:
         start, end = form.text.selection
         return space.cue.text[start:end] if space.cue and form.text.hasFocus() else ""
 
     return {
-        "Edit": [
+        "&Edit": [
             Command("Undo", "Ctrl+Z", do.undo),
             Command("Redo", "Ctrl+Shift+Z;Ctrl+Y", do.redo),
             None,
-            Command("Split at the cursor", "Ctrl+Return", do.split),
+            Command("Split at the cursor", "Ctrl+Return;Ctrl+Enter", do.split),
             Command("Merge with the next", "Ctrl+M", do.merge),
             Command("Insert a cue", "F9", do.insert),
             Command("Delete the selected cues", "Ctrl+Shift+Del", do.delete),
@@ -49,7 +50,7 @@ def menus(page: "EditorPage") -> dict[str, list[Command | None]]:
             Command("Find the next", "F3", find.find_next),
             Command("Find the previous", "Shift+F3", partial(find.find_next, -1)),
         ],
-        "Timing": [
+        "&Timing": [
             Command("Start at the playhead", "F11", partial(do.edge_to_playhead, False)),
             Command("End at the playhead", "F12", partial(do.edge_to_playhead, True)),
             Command("Start a frame earlier", "Alt+Q", partial(do.nudge, False, -1)),
@@ -62,7 +63,7 @@ def menus(page: "EditorPage") -> dict[str, list[Command | None]]:
             Command("Sync by two points…", "", partial(dialogs.sync, page, space)),
             Command("Change the frame rate…", "", partial(dialogs.change_frame_rate, page, space)),
         ],
-        "Play": [
+        "&Play": [
             Command("Play or pause", "Ctrl+Space;Ctrl+P", playback.toggle),
             Command("Play the cue", "F5", space.play_cue),
             Command("Play the word at the cursor", "F4", form.play_word),
@@ -81,7 +82,7 @@ def menus(page: "EditorPage") -> dict[str, list[Command | None]]:
             Command("Zoom in", "Ctrl+=;Ctrl++", partial(page.waveform.zoom, 1.5)),
             Command("Zoom out", "Ctrl+-", partial(page.waveform.zoom, 1 / 1.5)),
         ],
-        "Check": [
+        "&Check": [
             Command("Next doubtful word", "F8", review.next_doubt),
             Command("Previous doubtful word", "Shift+F8", partial(review.next_doubt, -1)),
             Command("This word is right; go on", "Ctrl+K", review.confirm_word),
@@ -89,12 +90,12 @@ def menus(page: "EditorPage") -> dict[str, list[Command | None]]:
             Command("Next problem", "F7", review.next_problem),
             Command("Previous problem", "Shift+F7", partial(review.next_problem, -1)),
             Command("Fix this problem", "Ctrl+.", review.fix_first),
-            Command("Fix all that can be fixed", "", tasks.fix_all),
-            Command("List the problems…", "", partial(dialogs.list_problems, page, space)),
+            Command("Fix all that can be fixed", "Ctrl+F7", tasks.fix_all),
+            Command("List the problems…", "", partial(dialogs.list_problems, page, space, page.tally)),
             None,
             Command("Rules and re-flow…", "", tasks.choose_rules),
         ],
-        "Tools": [
+        "T&ools": [
             Command("Recognise the selection again…", "Ctrl+R", tasks.recognise_again),
             Command("Translate…", "", tasks.translate),
             Command("Speakers…", "F2", partial(dialogs.speakers, page, space)),
@@ -104,11 +105,11 @@ def menus(page: "EditorPage") -> dict[str, list[Command | None]]:
             Command("Open…", "", page.browse),
             Command("Close the document", "Ctrl+W", lambda: keeper.close() if keeper.may_leave() else None),
         ],
-        "Export": [
-            Command("Export again", "Ctrl+S", keeper.export),
+        "E&xport": [
+            Command("Export again", "Ctrl+S", exporter.export_again),
             None,
             *(
-                Command(f"{name}…", "Ctrl+E" * (end == "srt"), partial(keeper.export, end))
+                Command(f"{name}…", "Ctrl+E" * (end == "srt"), partial(exporter.export, end))
                 for end, name in EXPORTS.items()
             ),
             None,

@@ -1,15 +1,14 @@
 """The selected cue's text, times and speaker."""
 
 from collections.abc import Callable
-from typing import cast
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QSyntaxHighlighter, QTextCursor
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QSyntaxHighlighter, QTextCursor
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
 from captioner.domain.cues import Cue
 from captioner.editing.retiming import parse_time, short_clock
-from captioner.editing.words import spans
+from captioner.editing.words import places, spans
 from captioner.gui import kit
 from captioner.gui.editor import lettering
 from captioner.gui.editor.workspace import Workspace
@@ -36,6 +35,7 @@ class TextBox(QPlainTextEdit):
 
     typed = Signal(str)
     clicked = Signal()
+    left = Signal()
 
     def __init__(self, name: str) -> None:
         super().__init__(tabChangesFocus=True, undoRedoEnabled=False, placeholderText=name)
@@ -93,6 +93,15 @@ class TextBox(QPlainTextEdit):
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             self.clicked.emit()
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.left.emit()
+
+    def word_at_cursor(self) -> int:
+        """The word that the cursor is in or, between words, the one after it."""
+        at = self.selection[0]
+        return sum(end <= at for _, end in places(clean(self.text)))
+
     def _fit(self) -> None:
         self.setFixedHeight(2 * self.fontMetrics().height() + 32)
 
@@ -127,15 +136,12 @@ class CueForm(QWidget):
             lambda text: space.attempt(lambda: space.editor.set_translation(space.row, text, True))
         )
         self.text.clicked.connect(self.play_word)
-        cast(QApplication, QApplication.instance()).focusChanged.connect(self._on_focus)
+        for box in (self.text, self.translation):
+            box.left.connect(lambda: space.editor.end_run())
+        space.form = self
         space.selected.connect(self._show)
         space.edited.connect(self._show)
         space.text_wanted.connect(self._select)
-
-    def word_at_cursor(self) -> int:
-        """The word that the cursor is in or, between words, the one after it."""
-        at = self.text.selection[0]
-        return sum(span.end <= at for span in spans(self._space.current()))
 
     def play_word(self) -> None:
         at, cue = self.text.selection[0], self._space.cue
@@ -163,10 +169,6 @@ class CueForm(QWidget):
     def _set_speaker(self) -> None:
         self._name.setModified(False)
         self._space.editor.set_speaker(self._space.rows, self.speaker.currentText())
-
-    def _on_focus(self, old: QWidget | None, new: QWidget | None) -> None:
-        self._space.typing = new is not None and self.isAncestorOf(new)
-        self._space.editor.end_run()
 
     def _select(self, in_translation: bool, start: int, end: int, focus: bool) -> None:
         box, cue = self.translation if in_translation else self.text, self._space.current()

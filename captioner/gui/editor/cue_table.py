@@ -50,7 +50,7 @@ class CueTable(QTableView):
         for column in (Column.TEXT, Column.TRANSLATION):
             header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         self.selectionModel().selectionChanged.connect(self._on_user_selection)
-        self.doubleClicked.connect(self._edit)
+        self.doubleClicked.connect(self._on_double_click)
         space.opened.connect(self._on_open)
         space.edited.connect(self._on_step)
         space.selected.connect(self._show_selection)
@@ -85,13 +85,15 @@ class CueTable(QTableView):
         super().mouseReleaseEvent(event)
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers() and len(self.chosen) == 1
         if plain and (span := self.word_at(event.position().toPoint())):
-            self.space.text_wanted.emit(False, span.start, span.end, False)
+            self.space.text_wanted.emit(False, *span.bare, False)
             self.space.play_word(span.word)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._edit(self.currentIndex())
+            self._edit(
+                self.currentIndex().column() == Column.TRANSLATION or self.space.editor.display.show == "translation"
+            )
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End) and not event.modifiers():
             self.space.select(0 if key == Qt.Key.Key_Home else len(self.space.cues))
         elif key in (Qt.Key.Key_Space, Qt.Key.Key_Delete):
@@ -107,12 +109,16 @@ class CueTable(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Stray letters must not move the selection."""
 
-    def _edit(self, index: Index) -> None:
+    def _on_double_click(self, index: Index) -> None:
+        if span := self.word_at(self.viewport().mapFromGlobal(self.cursor().pos())):
+            self.space.text_wanted.emit(False, *span.bare, True)
+        else:
+            self._edit(index.column() == Column.TRANSLATION)
+
+    def _edit(self, translation: bool) -> None:
         if cue := self.space.cue:
-            translation = index.column() == Column.TRANSLATION
-            span = self.word_at(self.viewport().mapFromGlobal(self.cursor().pos())) if self.underMouse() else None
             end = len(cue.translation or "" if translation else cue.text)
-            self.space.text_wanted.emit(translation, *(span[:2] if span else (end, end)), True)
+            self.space.text_wanted.emit(translation, end, end, True)
 
     @contextmanager
     def _not_the_users(self) -> Iterator[None]:

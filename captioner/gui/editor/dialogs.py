@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QLineEdit, QTableWidgetItem, QWidget
 
 from captioner.domain.errors import UsageError
-from captioner.editing.problems import broken_rules
 from captioner.editing.retiming import FRAME_RATES, parse_time, short_clock
 from captioner.gui import kit
 from captioner.gui.editor.asking import ask
 from captioner.gui.editor.review import counted
+from captioner.gui.editor.tally import Tally
 from captioner.gui.editor.workspace import Workspace
 
 _MOST_LISTED = 2000
@@ -95,9 +95,9 @@ def go_to(parent: QWidget, space: Workspace) -> None:
     ask(parent, "Go to", "", {"Cue number or time": place}, "Go", apply)
 
 
-def list_problems(parent: QWidget, space: Workspace) -> None:
+def list_problems(parent: QWidget, space: Workspace, tally: Tally) -> None:
     display = space.editor.display
-    found = [(row, text) for row in range(len(space.cues)) for text in broken_rules(display, row).values()]
+    found = [(row, text) for row in range(len(space.cues)) for text in tally.of(row).broken.values()]
     note = f"Against the rules of {display.rules.profile.title}."
     note += f" The first {_MOST_LISTED:,} are listed." if len(found) > _MOST_LISTED else ""
     dialog, table = (

@@ -1,23 +1,21 @@
-"""Getting documents and their recordings in, and keeping and exporting what was edited."""
+"""Getting documents and their recordings in, and keeping what was edited."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from captioner.domain.errors import UsageError
 from captioner.domain.events import Event, Notice, listening
 from captioner.editing.editor import Editor
 from captioner.editing.opening import media_details
 from captioner.editing.saving import Autosave
 from captioner.gui import kit
 from captioner.gui.editor.workspace import Workspace
+from captioner.gui.kit.errands import courier
 from captioner.jobs.waveform import Peaks
 from captioner.storage import history
 from captioner.storage.documents import SUFFIX, Document
-from captioner.subtitles.writing import FORMATS
-
-EXPORTS = {**FORMATS, SUFFIX[1:]: "Captioner document"}
 
 
 class Keeper(QObject):
@@ -25,19 +23,16 @@ class Keeper(QObject):
 
     state_changed = Signal()
     peaks_arrived = Signal(object)
-    _saved = Signal(object)
 
     def __init__(self, page: kit.Page, space: Workspace) -> None:
         super().__init__(page)
         self._page, self._space = page, space
         self.autosave: Autosave | None = None
         self.state = ""
-        self._exported: Path | None = None
         self._stored_at: Path | None = None
-        self._opening = 0
+        self._opening, self._offer = 0, ""
         self._waveform = page.job_runner("quick", shown=False)
         self._waveform.heard.connect(self._on_waveform)
-        self._saved.connect(self._on_saved)
         space.edited.connect(lambda: self._set_state("Not saved" if self.state == "Not saved" else "Saving…"))
 
     def open(
@@ -76,6 +71,20 @@ class Keeper(QObject):
         self._set_state("Opening…")
         kit.in_background(self, read, done, failed)
 
+    def offer_last(self) -> None:
+        """With nothing open, offer the document that was edited last."""
+
+        def done(entries: list[history.Entry]) -> None:
+            last = next((entry for entry in entries if entry.details.last_edit_ms is not None), None)
+            if last and not (self.autosave or self.state or self._page.banner.text):
+                self._offer = f"You last edited {last.details.title}."
+                self._page.say(self._offer, "info", ("Carry on", partial(self.open, last.path)))
+
+        if self._page.banner.text == self._offer:
+            self._page.banner.clear()
+        if not self.autosave:
+            kit.in_background(self, history.entries, done)
+
     def may_leave(self) -> bool:
         if not (failure := self.flush()):
             return True
@@ -96,40 +105,14 @@ class Keeper(QObject):
                 self._space.editor.note(**media_details(self._space.editor.document, media))
                 self._load_media()
 
-    def export(self, suffix: str | None = None) -> None:
-        """Without a suffix, to the file that was last exported."""
-        editor = self._space.editor
-        display, document = editor.display, editor.document
-        path = None if suffix else self._exported
-        if not path:
-            known = document.source.suffix[1:].lower() if document.source else ""
-            suffix = suffix or (known if known in EXPORTS else "srt")
-            named = document.source or document.media
-            named = Path(document.title.replace("/", "-") + ".x") if not named or history.within(named) else named
-            language = f".{document.translated_to}" if display.show != "original" and document.translated_to else ""
-            suggested = named.with_name(f"{named.stem.removesuffix(language)}{language}.{suffix}")
-            if not (path := kit.choose_save(self._page, "Export", suggested, f"{EXPORTS[suffix]} (*.{suffix})")):
-                return
-            if path.suffix[1:].lower() not in EXPORTS and (path := path.with_name(f"{path.name}.{suffix}")).exists():
-                raise UsageError(f"{path} exists already. Choose it by its full name to replace it.")
-        self._write(path, lambda: display.export(path, [editor.saver.path]))
-
-    def _write(self, path: Path, write: Callable[[], object]) -> None:
-        editor = self._space.editor
-
-        def done(_: object) -> None:
-            self._page.say(f"Exported to {path}", "success", ("Show in folder", lambda: kit.reveal(path)))
-            if editor is self._space.editor:
-                self._exported = path
-                self._space.attempt(lambda: editor.exported(path))
-
-        kit.in_background(self, write, done, lambda text: self._page.say(text, "error"))
-
     def _adopt(self, editor: Editor | None) -> None:
         if self.autosave:
             self.autosave.stop()
-        self.autosave = Autosave(editor, editor.saver, self._saved.emit) if editor else None
-        self._exported, self._stored_at = None, editor.saver.path if editor else None
+        post = courier().post
+        self.autosave = editor and Autosave(
+            editor, editor.saver, lambda failure: post(partial(self._on_saved, failure))
+        )
+        self._stored_at = editor.saver.path if editor else None
         self._space.open(editor or Editor(Document(cues=())))
         self._set_state("Saved" if editor and editor.saver.path.exists() else "")
         self._load_media()
@@ -143,7 +126,7 @@ class Keeper(QObject):
             self._page.say("\n".join(notices), "warning")
         elif path.suffix.lower() != SUFFIX and editor.saver.path.exists():
             afresh = ("Open the file afresh", lambda: self.open(path, media, resume=False))
-            self._page.say(f"This is your earlier work on {path.name}, from the history.", "info", afresh)
+            self._page.say(f"{path.name} was opened from the history, with its word times and edits.", "info", afresh)
 
     def _load_media(self) -> None:
         document, stored = self._space.editor.document, self._space.editor.saver.path
@@ -161,17 +144,19 @@ class Keeper(QObject):
             self.peaks_arrived.emit(event.values)
 
     def _on_saved(self, failure: str | None) -> None:
+        if not self.autosave:
+            return
         if failure and self.state != "Not saved":
             self._page.say(f"Your edits are not being saved. {failure} You can export them elsewhere.", "error")
         elif not failure and self.state == "Not saved":
             self._page.banner.clear()
-        if self.autosave and (path := self._space.editor.saver.path) != self._stored_at:
+        if (path := self._space.editor.saver.path) != self._stored_at:
             self._stored_at = path
             self._page.say(
                 "The document was changed elsewhere or cannot be written. Your edits now go to a copy in the history.",
                 "warning",
             )
-        if self.autosave and self.state != "Opening…":
+        if self.state != "Opening…":
             self._set_state("Not saved" if failure else "Saving…" if self.autosave.pending else "Saved")
 
     def _set_state(self, state: str) -> None:

@@ -99,6 +99,9 @@ class EditorPage(kit.Page):
         if self.space.editor.saver.path == path:
             self.keeper.close()
 
+    def visited(self) -> None:
+        self.keeper.offer_last()
+
     def left(self) -> None:
         self.space.playback.pause()
         self.form.commit()
@@ -129,13 +132,15 @@ class EditorPage(kit.Page):
     def _menu_buttons(self) -> list[QWidget]:
         buttons: list[QWidget] = []
         for title, commands in menus(self).items():
-            button = kit.button(title, primary=title == "Export", flat=title != "Export")
+            name = title.replace("&", "")
+            button = kit.button(name, primary=name == "Export", flat=name != "Export", name=name)
+            button.setText(title)
             menu = QMenu(button)
             for command in commands:
                 self._add(menu, command) if command else menu.addSeparator()
             button.setMenu(menu)
             buttons.append(button)
-            if title == "Edit":
+            if name == "Edit":
                 for view in (self.table, self.waveform):
                     view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
                     view.customContextMenuRequested.connect(lambda at, v=view, m=menu: m.popup(v.mapToGlobal(at)))

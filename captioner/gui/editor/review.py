@@ -53,7 +53,8 @@ class Review(kit.Card):
         start, end = self._form.text.selection
 
         def ahead(span: Span) -> bool:
-            return span.start < start if step < 0 else span.start > start or (span.start == start == end)
+            at = span.bare[0]
+            return at < start if step < 0 else at > start or at == start == end
 
         for count, row in enumerate(self._round(step)):
             if self._tally.of(row).doubts:
@@ -61,7 +62,7 @@ class Review(kit.Card):
                 if found:
                     span = found[::step][0]
                     self._space.select(row, seek=False)
-                    self._space.text_wanted.emit(False, span.start, span.end, True)
+                    self._space.text_wanted.emit(False, *span.bare, True)
                     self._space.play_word(span.word, _CONTEXT_MS)
                     return
         raise UsageError("There are no doubtful words left.")

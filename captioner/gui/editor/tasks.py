@@ -1,6 +1,7 @@
 """The editor's long jobs. They run in a worker while the editing goes on."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from captioner.gui.editor.workspace import Workspace
 from captioner.storage import history
 from captioner.storage.files import check_output
 from captioner.subtitles.profiles import DEFAULT_PROFILE, profile_names
+
+_CONTEXT = 4  # cues on each side, over which a sentence may run
 
 
 class Tasks:
@@ -91,6 +94,8 @@ class Tasks:
                 self._page.say(f"{counted(count, 'cue')} translated.", "success")
 
             subtitles, profile = editor.display.subtitles, editor.document.profile
+            if keeping:
+                subtitles = replace(subtitles, cues=_around_untranslated(subtitles.cues))
             self._start("jobs.translate:translate_subtitles", done, subtitles, profile=profile, **form.values())
 
         fields: dict[str, QWidget] = {"": kit.boxed(kit.column(form, *[keep] * editor.display.translated))}
@@ -120,12 +125,19 @@ class Tasks:
 
         def done(cues: tuple[Cue, ...]) -> None:
             editor.exchange("Re-flow", old, cues)
+            self._page.say(f"Re-flowed into {counted(len(cues), 'cue')}.", "success")
 
         self._start("editing.cutting:reflowed", done, editor.display.subtitles, editor.document.profile)
 
     def fix_all(self) -> None:
         editor, old = self._space.editor, self._space.cues
-        self._start("editing.problems:all_fixed", lambda cues: editor.exchange("Fix all", old, cues), editor.document)
+
+        def done(cues: tuple[Cue, ...]) -> None:
+            changed = len(set(old).difference(cues))
+            editor.exchange("Fix all", old, cues)
+            self._page.say(f"{counted(changed, 'cue')} changed. F7 goes to any problem that is left.", "success")
+
+        self._start("editing.problems:all_fixed", done, editor.document)
 
     def align(self, recording: Path | None = None, text: Path | None = None) -> None:
         media, script = kit.PathPicker("Recording", kit.MEDIA_FILTER), kit.PathPicker("Script")
@@ -166,3 +178,11 @@ class Tasks:
 
             seen = self._space.editor.display.all_seen()
             self._start("jobs.embed:embed", done, media, seen, output, edits=False, burn=burn)
+
+
+def _around_untranslated(cues: Sequence[Cue]) -> tuple[Cue, ...]:
+    missing = [row for row, cue in enumerate(cues) if cue.text and not cue.translation]
+    if not missing:
+        raise UsageError("Every cue has a translation. To make them afresh, do not keep them.")
+    rows = {near for row in missing for near in range(row - _CONTEXT, row + _CONTEXT + 1)}
+    return tuple(cue for row, cue in enumerate(cues) if row in rows)

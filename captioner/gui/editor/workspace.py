@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication, QWidget
 
 from captioner.domain.cues import Cue
 from captioner.domain.errors import UsageError, explain
@@ -31,7 +32,7 @@ class Workspace(QObject):
         self.row = -1
         self.rows: Sequence[int] = ()
         self.span: tuple[int, int] | None = None  # a stretch marked on the waveform
-        self.typing = False  # while it is, the selection does not follow the playhead
+        self.form: QWidget | None = None
         self._passed = -1
         self.playback.moved.connect(self._follow)
 
@@ -43,6 +44,11 @@ class Workspace(QObject):
     def cue(self) -> Cue | None:
         return self.cues[self.row] if 0 <= self.row < len(self.cues) else None
 
+    @property
+    def typing(self) -> bool:
+        """While the user is, the selection does not follow the playhead."""
+        return bool(self.form and (focus := QApplication.focusWidget()) and self.form.isAncestorOf(focus))
+
     def current(self) -> Cue:
         if (cue := self.cue) is None:
             raise UsageError("There is no cue yet. Insert one first.")
@@ -53,7 +59,7 @@ class Workspace(QObject):
         editor.listeners.append(self._on_step)
         self.opened.emit()
         self.playback.seek(0)
-        self.select(0)
+        self.select(max(index_at(self.cues, editor.document.last_edit_ms or 0), 0))
 
     def attempt(self, act: Callable[[], object]) -> None:
         try:

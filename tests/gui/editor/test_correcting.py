@@ -1,5 +1,5 @@
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from captioner.editing.editor import Editor
 from captioner.gui import kit
@@ -11,11 +11,11 @@ from tests.support.window import access_faults, open_dialog, press
 def test_one_key_plays_the_next_doubtful_word_and_typing_replaces_it(page, qtbot):
     keys(page, "F8")
     start, end = page.space.playback.passage
-    assert page.form.text.textCursor().selectedText() == "moon." and start < 2600 < 3000 < end
+    assert page.form.text.textCursor().selectedText() == "moon" and start < 2600 < 3000 < end
 
-    qtbot.keyClicks(page.form.text, "noon.")
+    qtbot.keyClicks(page.form.text, "noon")
     keys(page, "F8")
-    assert (page.space.row, page.form.text.textCursor().selectedText()) == (2, "Ana.")
+    assert (page.space.row, page.form.text.textCursor().selectedText()) == (2, "Ana")
     keys(page, "Ctrl+K")
 
     assert texts(page)[0] == "The train leaves at noon."
@@ -152,3 +152,25 @@ def test_every_control_is_named_and_no_command_fails_on_an_empty_document(page, 
         page.tasks.runner.cancel()
 
     assert page.empty.isVisible()
+
+
+def test_a_translation_is_typed_in_and_split_from_the_keyboard(threaded, window, qtbot):
+    first = cue("Mind the gap and stand back.", 0, translation="Achtung Lücke und bitte treten Sie zurück.")
+    page = open_in(window, qtbot, editor_of(first, cue("Thanks.", 5000), translated_to="de").save())
+
+    keys(page, "Return", "Home", "Ctrl+Right", "Ctrl+Right", "Ctrl+Return", "F7")
+    assert [one.translation for one in page.space.cues] == ["Achtung Lücke", "und bitte treten Sie zurück.", None]
+
+    keys(page, "Esc", "End")
+    assert [problem.rule for problem in page.review.problems if not problem.fix] == ["untranslated"]
+
+
+def test_each_menu_has_a_key_of_its_own(page):
+    opened = []
+    for button in page.findChildren(QPushButton):
+        if menu := button.menu():
+            opened.append(button.shortcut().toString())
+            assert menu.actions()
+
+    keys_in_use = {key.toString() for key, _ in page.shortcuts}
+    assert len(set(opened) - keys_in_use - {""}) == len(opened) == 6

@@ -12,7 +12,7 @@ from captioner.jobs import translate
 from captioner.storage import history
 from captioner.subtitles.checks import check_cues
 from captioner.subtitles.reading import read_subtitles
-from tests.support.editor import editor_of, ffmpeg, keys, open_in, texts, three_cues
+from tests.support.editor import editor_of, ffmpeg, keys, open_in, texts, three_cues, transcript_of
 from tests.support.window import open_dialog, press
 
 MODEL_MS = 300_000
@@ -72,7 +72,7 @@ def test_a_subtitle_file_is_checked_fixed_and_converted_by_a_worker(window, qtbo
     qtbot.waitUntil(lambda: page.review.faults.text() == "3 problems")
 
     page.run("Fix all that can be fixed")
-    qtbot.waitUntil(lambda: page.review.faults.text() == "No problems", timeout=60_000)
+    qtbot.waitUntil(lambda: page.review.faults.text() == "No problems")
     page.run("WebVTT…")
 
     qtbot.waitUntil(lambda: "Exported" in page.banner.text)
@@ -92,30 +92,68 @@ def test_reflowing_to_another_profile_cuts_shorter_lines(threaded, window, qtbot
     assert max(len(line) for one in page.space.cues for line in one.lines) <= 32
 
 
-def test_translating_is_one_step_and_spares_corrected_translations(page, qtbot, monkeypatch):
+def test_translating_again_fills_the_gaps_in_one_step_and_spares_corrections(page, qtbot, monkeypatch):
     def shout(subtitles, **choices):
         return replace(subtitles, cues=tuple(replace(one, translation=one.text.upper()) for one in subtitles.cues))
 
     monkeypatch.setattr(translate, "translate_subtitles", shout)
-    for correction in ("Mine.", None):
+    for corrections in (["Mine.", ""], []):
         page.run("Translate…")
         dialog = open_dialog(qtbot, page)
         dialog.findChild(kit.ChoicesForm).set_values(translate_to="de")
         with qtbot.waitSignal(page.tasks.runner.finished):
             press(dialog, "Translate")
-        if correction:
-            page.space.editor.set_translation(0, correction)
+        for row, text in enumerate(corrections):
+            page.space.editor.set_translation(row, text)
 
     assert [one.translation for one in page.space.cues][:2] == ["Mine.", "PLEASE KEEP YOUR TICKET."]
-    page.run("Undo")
-    page.run("Undo")
+    for _ in range(4):
+        page.run("Undo")
     assert page.space.cues == three_cues()
+
+
+def test_exporting_again_replaces_neither_another_language_nor_another_programs_changes(
+    page, qtbot, monkeypatch, tmp_path
+):
+    def export_again():
+        page.banner.clear()
+        keys(page, "Ctrl+S")
+        qtbot.waitUntil(lambda: "Exported" in page.banner.text)
+
+    asked, editor = [], page.space.editor
+    monkeypatch.setattr(kit, "choose_save", lambda *given: asked.append(given[2].name) or tmp_path / asked[-1])
+    export_again()
+    editor.replace_text("moon", "noon")
+    export_again()
+    assert asked == ["talk.srt"]
+
+    editor.add_translations([replace(one, translation="Hallo") for one in editor.cues], "de")
+    export_again()
+    assert asked[1:] == ["talk.de.srt"] and "noon" in (tmp_path / "talk.srt").read_text()
+
+    (tmp_path / "talk.de.srt").write_text("Changed elsewhere")
+    export_again()
+    assert asked[2:] == ["talk.de.srt"]
+
+
+def test_the_last_document_is_offered_and_opens_where_it_was_edited(threaded, window, qtbot):
+    editor = editor_of(title="Interview")
+    editor.set_text(2, "Mind the step.")
+    editor.save()
+    history.record(transcript_of("Never edited."))
+
+    page = window.go("editor")
+    qtbot.waitUntil(lambda: page.banner.text == "You last edited Interview.")
+    with qtbot.waitSignal(page.space.opened):
+        press(page.banner, "Carry on")
+
+    assert page.form.text.text == "Mind the step."
 
 
 def test_the_edits_go_into_a_copy_of_the_video(page, qtbot, save_as):
     page.space.editor.replace_text("moon", "noon")
 
-    with qtbot.waitSignal(page.tasks.runner.finished, timeout=60_000):
+    with qtbot.waitSignal(page.tasks.runner.finished):
         page.run("Video with a subtitle track…")
 
     assert b"leaves at noon" in ffmpeg("-i", save_as / "talk.subtitled.mp4", "-f", "srt", "-")

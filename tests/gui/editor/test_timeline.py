@@ -39,7 +39,7 @@ def test_a_marked_stretch_becomes_a_cue(page, qtbot):
 
 def test_the_table_the_picture_and_the_waveform_stay_in_step(page, qtbot):
     playback = page.space.playback
-    qtbot.waitUntil(lambda: not page.picture.image.isNull() and len(page.waveform.peaks) >= 2900, timeout=30_000)
+    qtbot.waitUntil(lambda: not page.picture.image.isNull() and len(page.waveform.peaks) >= 2900)
 
     keys(page, "End")
     assert playback.position_ms == 9000 and page.picture.cues[0].text.startswith("Mind")
@@ -48,7 +48,7 @@ def test_the_table_the_picture_and_the_waveform_stay_in_step(page, qtbot):
     keys(page, "Home", "Ctrl+]", "Ctrl+]", "Ctrl+]")
     playback.seek(4500)
     keys(page, "Space")
-    qtbot.waitUntil(lambda: page.table.currentIndex().row() == 1, timeout=30_000)
+    qtbot.waitUntil(lambda: page.table.currentIndex().row() == 1)
     assert playback.speed == 2 and page.picture.cues[0].text.startswith("Please")
 
 
@@ -58,11 +58,11 @@ def test_a_cue_plays_once_or_in_a_loop(page, qtbot):
     playback.moved.connect(lambda: seen.append(playback.position_ms))
 
     keys(page, "F5")
-    qtbot.waitUntil(lambda: not playback.playing, timeout=30_000)
+    qtbot.waitUntil(lambda: not playback.playing)
     assert playback.position_ms == 1299
 
     keys(page, "Ctrl+L")
-    qtbot.waitUntil(lambda: np.count_nonzero(np.diff(seen) < 0) >= 3, timeout=30_000)
+    qtbot.waitUntil(lambda: np.count_nonzero(np.diff(seen) < 0) >= 3)
     assert playback.looping and max(seen) < 1300
 
 
