@@ -45,8 +45,9 @@ def break_costs(texts: Sequence[str], spaces: Sequence[str], language: str | Non
     for at, place in enumerate(places):
         if costs[at] == PLAIN and (around[at] == BOUND or place.before.endswith(endings)):  # the thick / forest
             costs[at] = _IN_PHRASE
-        elif costs[at] == CONJUNCTION and place.after in pairing and at + 1 < len(places):
-            if _traits(places[at + 1].after, language).before == PLAIN:  # here / and there
+        elif costs[at] == CONJUNCTION and place.after in pairing:
+            second = places[min(at + 1, len(places) - 1)].after
+            if _traits(second, language).before == PLAIN:  # here / and there
                 costs[at] = _IN_PHRASE if around[at + 3] <= PREPOSITION else PLAIN - 1
     return costs
 

@@ -17,6 +17,7 @@ from captioner.storage import history
 from captioner.storage.documents import load_document
 from tests.support.files import BLANK_VIDEO, Scripted, ffmpeg, repeated_talk
 from tests.support.speech import silence, speak, write_wav
+from tests.support.subtitles import SENTENCES
 
 
 @pytest.fixture
@@ -54,7 +55,7 @@ def test_subtitles_go_beside_the_recording_and_into_the_history(run, clip):
 
 @pytest.mark.parametrize(
     ("text", "said"),
-    [("Mind the gap.", "1 cue, within the rules (Netflix)."), ("Mind the gap, everybody. " * 6, "too fast to read")],
+    [("Mind the gap.", "1 cue, within the rules (Netflix)."), (SENTENCES[2], "too fast to read")],
 )
 def test_the_user_hears_how_the_cues_keep_the_rules(run, scripted, tmp_path, text, said):
     scripted.text = text
