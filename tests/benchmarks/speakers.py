@@ -86,14 +86,19 @@ def four_readers(paths, scratch, rounds=3):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--meetings", type=Path)
+    parser.add_argument("--counted", action="store_true", help="give each meeting's true number of speakers")
     parser.add_argument("--readings", type=Path)
     parser.add_argument("--groups", type=int, default=4, help="how many groups of four readers")
     arguments = parser.parse_args()
     if arguments.meetings:
         paths = sorted(arguments.meetings.glob("*.opus"))
-        found = (captioner.transcribe(path, language="en", speakers=True).segments for path in paths)
-        references = (read_turns(path.with_suffix(".rttm")) for path in paths)
-        report_meetings(list(zip(references, map(turns_of, found), strict=True)))
+        pairs = []
+        for path in paths:
+            reference = read_turns(path.with_suffix(".rttm"))
+            count = len({speaker for *_, speaker in reference}) if arguments.counted else None
+            found = captioner.transcribe(path, language="en", speakers=True, speaker_count=count)
+            pairs.append((reference, turns_of(found.segments)))
+        report_meetings(pairs)
     if arguments.readings:
         paths = sorted(arguments.readings.glob("*.opus"))
         random.Random(0).shuffle(paths)

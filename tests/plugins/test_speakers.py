@@ -45,6 +45,14 @@ def labelled(audio, segments, **choices):
     return first, enrichment.finish(first)
 
 
+def pieces_by(voices):
+    """Made-up vectors of 1.2 seconds each, for a sequence of numbered voices."""
+    random = np.random.default_rng(0)
+    vectors = 1.3 + random.normal(size=(max(voices) + 1, 256))[voices] + random.normal(size=(len(voices), 256))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.float32(1.2 * np.column_stack([vectors, np.ones(len(voices))]))
+
+
 def numbers(segments):
     return [int(segment.speaker.removeprefix("Speaker ")) for segment in segments]
 
@@ -80,6 +88,15 @@ def test_a_speaker_count_is_obeyed(count):
     assert max(numbers(first)) <= count
 
 
+def test_a_count_that_is_too_high_does_not_halve_a_speaker():
+    truth = np.arange(60).repeat(2) % 2
+
+    labels = cluster(pieces_by(truth), [1, 0] * 60, 4, same=0.86)
+
+    assert sorted(Counter(labels).values())[:2] == [2, 2]
+    assert len(set(labels)) == len(set(zip(labels, truth, strict=True))) == 4
+
+
 def test_loudness_does_not_make_a_new_speaker():
     audio, turns = conversation(VOICES[:1])
     audio[turns[4].start_ms * 16 :] *= 0.03
@@ -106,13 +123,9 @@ def test_a_moment_of_silence_still_gets_a_speaker():
 
 @pytest.mark.parametrize("count", [None, 6])
 def test_hours_of_turns_are_given_to_the_right_voices(count):
-    random = np.random.default_rng(0)
-    truth = random.integers(6, size=1000).repeat(4)
-    vectors = 1.3 + random.normal(size=(6, 256))[truth] + random.normal(size=(len(truth), 256))
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    pieces = np.float32(1.2 * np.column_stack([vectors, np.ones(len(truth))]))
+    truth = np.random.default_rng(1).integers(6, size=1000).repeat(4)
 
-    labels = cluster(pieces, [1, 0, 0, 0] * 1000, count, same=0.86)
+    labels = cluster(pieces_by(truth), [1, 0, 0, 0] * 1000, count, same=0.86)
 
     assert len(set(labels)) == len(set(zip(labels, truth, strict=True))) == 6
 

@@ -15,6 +15,7 @@ FULL_WEIGHT = 1.5  # a longer piece says no more about its voice
 
 _NOISE = 0.4  # the variance of one second's vector about its voice
 _DOUBT = 0.1  # two voices are told apart only by this many standard deviations of that noise
+_SURELY_SAME = 0.04  # above the usual threshold: no count splits a voice this alike
 _PHRASE_WEIGHT = 3.0
 _BRIEF_WEIGHT = 0.8
 _LEAST_SHARE, _LEAST_WEIGHT = 0.025, (1.2, 5)  # less speech than this makes no speaker
@@ -41,13 +42,17 @@ def telling(pieces: Array) -> Array:
 
 def phrases(pieces: Array, openness: Sequence[float]) -> Array:
     """Sums of neighbouring pieces that most likely have one speaker. `openness` is that before each piece."""
+    return np.add.reduceat(pieces, _phrase_starts(pieces, openness))
+
+
+def _phrase_starts(pieces: Array, openness: Sequence[float]) -> list[int]:
     starts, weight = [], 0.0
     for at, piece in enumerate(pieces):
         if not at or openness[at] >= 0.6 or weight >= _PHRASE_WEIGHT:
             starts.append(at)
             weight = 0
         weight += piece[-1]
-    return np.add.reduceat(pieces, starts)
+    return starts
 
 
 def follow(pieces: Array, openness: Sequence[float], voices: Array, before: int | None = None) -> Labels:
@@ -72,7 +77,10 @@ def cluster(pieces: Array, openness: Sequence[float], count: int | None, same: f
     evidence = telling(pieces)
     voices = _pooled(phrases(evidence, openness))
     least = np.clip(_LEAST_SHARE * evidence[:, -1].sum(), *_LEAST_WEIGHT)
-    voices = _so_many(voices, count, least) if count else _distinct(voices, same, least)
+    if count:
+        voices = _merged(_so_many(voices, count, least), same + _SURELY_SAME, doubting=True)
+    else:
+        voices = _distinct(voices, same, least)
     labels = follow(pieces, openness, voices)
     for _ in range(2):
         voices = np.array([evidence[labels == label].sum(axis=0) for label in np.unique(labels)])
@@ -80,12 +88,27 @@ def cluster(pieces: Array, openness: Sequence[float], count: int | None, same: f
         if count and len(np.unique(better)) < len(voices):
             break
         labels = better
-    return labels
+    return _made_up(labels, evidence, openness, count) if count else labels
+
+
+def _made_up(labels: Labels, pieces: Array, openness: Sequence[float], count: int) -> Labels:
+    """Speakers who are still missing said little: each gets one of the phrases that fit their voices worst."""
+    starts = np.union1d(_phrase_starts(pieces, openness), 1 + np.flatnonzero(np.diff(labels)))
+    units, owners = np.add.reduceat(pieces, starts), labels[starts]
+    for _ in range(min(count, len(units)) - len(np.unique(owners))):
+        voices = np.array([units[owners == owner].sum(axis=0) for owner in range(owners.max() + 1)])
+        others = voices[owners] - units
+        fits = (_unit(units) * _unit(others)).sum(axis=1)
+        owners[np.where(np.bincount(owners)[owners] > 1, fits, np.inf).argmin()] = len(voices)
+    return np.repeat(owners, np.diff(starts, append=len(labels)))
+
+
+def _merged(voices: Array, same: float, doubting: bool = False) -> Array:
+    return next(state for state, closest in _mergers(voices, doubting) if closest < same)
 
 
 def _distinct(voices: Array, same: float, least: float) -> Array:
-    voices = next(state for state, closest in _mergers(voices) if closest < same)
-    voices = next(state for state, closest in _mergers(voices, doubting=True) if closest < same)
+    voices = _merged(_merged(voices, same), same, doubting=True)
     return voices[voices[:, -1] >= min(least, voices[:, -1].max())]
 
 
