@@ -14,7 +14,7 @@ from captioner.domain.transcript import Transcript
 from captioner.jobs.outputs import Destination
 from captioner.storage import history
 from captioner.storage.files import check_output, replacing
-from captioner.subtitles.building import SHOWS
+from captioner.subtitles.building import chosen_show
 from captioner.subtitles.checks import verdict
 from captioner.subtitles.profiles import load_profile
 from captioner.subtitles.writing import CUE_FORMATS, as_written, format_named, format_of, render
@@ -52,8 +52,7 @@ class Delivery:
         for name in self.destination.formats:
             format_named(name)
         load_profile(self.profile)
-        if self.show not in (None, *SHOWS):
-            raise UsageError(f"'{self.show}' is not something to show. Choose one of {', '.join(SHOWS)}.")
+        chosen_show(Transcript(), self.show)
         if self.show in ("translation", "both") and not self.choices.translate_to:
             raise UsageError("There is no translation to show. Add --translate-to.")
 
@@ -91,7 +90,9 @@ class Delivery:
         try:
             recording.trail.note_written(self._request(planned), outputs, None)
             if self.history and transcript.segments:
-                document = history.record(transcript, recording.info.path, track=track, profile=self.profile)
+                document = history.record(
+                    transcript, recording.info.path, track=track, profile=self.profile, show=self.show, outputs=outputs
+                )
                 recording.trail.note_written(self._request(planned), outputs, document)
         except OSError as error:
             emit(Notice(f"{outputs[0].name} is written, but could not be added to the history. {explain(error)}"))

@@ -35,8 +35,8 @@ def add(qtbot, page, *paths):
     qtbot.waitUntil(lambda: len(page.queue.items) > before)
 
 
-def run(qtbot, page, button=None, timeout=60_000):
-    with qtbot.waitSignal(page.queue.drained, timeout=timeout):
+def run(qtbot, page, button=None, **waiting):
+    with qtbot.waitSignal(page.queue.drained, **waiting):
         qtbot.mouseClick(button or page.start_button, Qt.MouseButton.LeftButton)
 
 
@@ -50,6 +50,7 @@ def test_a_recording_becomes_subtitles_with_a_real_model_and_opens_in_the_editor
     assert "keep your ticket" in " ".join(plain_words(clip.path.with_suffix(".srt").read_text()))
     assert "keep your ticket" in page.preview.text.toPlainText()
     assert page.banner.text == "Saved talk.srt."
+    assert "(Netflix)." in page.preview.state.text()
     assert access_faults(page) == []
     qtbot.mouseClick(page.preview.edit_button, Qt.MouseButton.LeftButton)
     assert window.page("editor").isVisible()
@@ -72,7 +73,7 @@ def test_text_shows_before_the_end_and_a_cancelled_job_carries_on_after_a_restar
     scripted.before = hold_the_third
     add(qtbot, page, repeated_talk(tmp_path / "long.wav", 4))
     page.start_button.click()
-    qtbot.waitUntil(lambda: page.preview.text.toPlainText().count("Mind the gap.") == 2, timeout=60_000)
+    qtbot.waitUntil(lambda: page.preview.text.toPlainText().count("Mind the gap.") == 2)
     with qtbot.waitSignal(page.runner.cancelled):
         page.findChild(kit.JobBar).cancel_button.click()
     assert not (tmp_path / "long.srt").exists()
@@ -125,7 +126,7 @@ def test_a_watched_folder_feeds_the_queue(qtbot, page, clip, tmp_path, monkeypat
     monkeypatch.setattr(kit, "choose_folder", lambda *_: inbox)
     page.watch_button.click()
 
-    with qtbot.waitSignal(page.queue.drained, timeout=60_000):
+    with qtbot.waitSignal(page.queue.drained):
         shutil.copy(clip.path, inbox)
 
     assert "Mind the gap." in (inbox / "talk.srt").read_text()
