@@ -1,9 +1,11 @@
 """Finds the installed plugins. One that fails is listed with its error, and the rest work."""
 
+import traceback
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pluggy
@@ -45,7 +47,7 @@ class Registry:
         try:
             self.plugins.append(Plugin(name, package, self._collect(load())))
         except (Exception, SystemExit) as error:
-            self.plugins.append(Plugin(name, package, error=f"{type(error).__name__}: {error}"))
+            self.plugins.append(Plugin(name, package, error=f"{type(error).__name__}: {error}{_place(error)}"))
 
     def specs(self, kind: type[AnySpec]) -> dict[str, AnySpec]:
         return {spec.name: spec for plugin in self.plugins for spec in plugin.specs if isinstance(spec, kind)}
@@ -56,9 +58,11 @@ class Registry:
         try:
             self._manager.register(plugin)
             self._manager.check_pending()
+            if not self._manager.get_hookcallers(plugin):
+                raise ValueError("it implements no hook. Mark a captioner_* function with @hookimpl")
             for word, kind in KINDS.items():
                 for offered in getattr(self._manager.hook, f"captioner_{word}s")():
-                    for spec in offered:
+                    for spec in [offered] if isinstance(offered, Spec) else offered:
                         if not isinstance(spec, kind):
                             raise TypeError(f"captioner_{word}s must give {kind.__name__} objects")
                         if spec.name in self.specs(kind):
@@ -68,6 +72,17 @@ class Registry:
             if self._manager.is_registered(plugin):
                 self._manager.unregister(plugin)
         return tuple(specs)
+
+
+def _place(error: BaseException) -> str:
+    """Where in the plugin's own code it happened, for its author."""
+    frames = traceback.walk_tb(error.__traceback__)
+    places = (
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in frames
+        if not frame.f_globals.get("__name__", "").startswith(("captioner.", "pluggy", "importlib", "_frozen"))
+    )
+    return next(places, "")
 
 
 @cache

@@ -36,7 +36,7 @@ def check_plugin(module: str, *, options: Mapping[str, object] | None = None, fo
     registry.add(module, lambda: import_module(module))
     [plugin] = registry.plugins
     _require(not plugin.error, f"{module} does not register: {plugin.error}")
-    _require(plugin.specs, f"{module} offers nothing. Mark a captioner_* function with @hookimpl.")
+    _require(plugin.specs, f"{module} offers nothing. Its hooks must yield specs.")
     probe = f"import sys; sys.path[:] = {sys.path!r}; import {module}; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
     heavy = [name for name in _HEAVY if name in imported]

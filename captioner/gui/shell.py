@@ -4,6 +4,7 @@ import os
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,11 @@ from PySide6.QtGui import (
     QResizeEvent,
     QShortcut,
 )
-from PySide6.QtWidgets import QMainWindow, QScrollArea, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QScrollArea, QStackedWidget
 
 from captioner.domain.errors import explain
 from captioner.gui import kit
+from captioner.gui.kit.dialogs import usable_size
 from captioner.gui.kit.errands import finish_errands
 from captioner.gui.kit.focus import move_focus
 from captioner.gui.rail import PAGES, Rail
@@ -30,7 +32,6 @@ from captioner.worker import lanes
 
 _USUAL_SIZE = QSize(1240, 780)
 _LEAST_SIZE = QSize(560, 320)
-_NARROW_BELOW = 1060
 _MODELS_KEPT_S = 15 * 60
 _SAVING_S = 10
 
@@ -60,9 +61,7 @@ class Shell(QMainWindow):
         self._stack = QStackedWidget()
         self._stack.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # where the focus rests until the user wants it
         self._quitting = self._ended = False
-        self._rail_frame = kit.scrolled(self.rail)
-        self._rail_frame.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setCentralWidget(kit.boxed(kit.row(self._rail_frame, self._stack, spacing=0)))
+        self.setCentralWidget(kit.boxed(kit.row(self.rail, self._stack, spacing=0)))
         self._stack.setFocus()
         self._drop_hint = kit.label()
         self._drop_hint.setObjectName("drop")
@@ -76,7 +75,7 @@ class Shell(QMainWindow):
         self.tidying.timeout.connect(lambda: lanes.close_idle(_MODELS_KEPT_S))
         self.tidying.start()
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode())):
-            self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 32)))
+            self.resize(_USUAL_SIZE.boundedTo(usable_size(self)))
 
     def page(self, name: str) -> Any:
         if name not in self.pages:
@@ -84,6 +83,7 @@ class Shell(QMainWindow):
             self._frames[name] = kit.scrolled(page)
             self._stack.addWidget(self._frames[name])
             page.activity_changed.connect(self._show_activity)
+            page.banner.said.connect(partial(self._flag, name))
         return self.pages[name]
 
     def go(self, name: str) -> Any:
@@ -163,8 +163,7 @@ class Shell(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if paths := kit.dropped_paths(event.mimeData()):
-            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the original
-            event.accept()
+            kit.accept_as_copy(event)
             if (name := self.destination(paths)) != self.current:  # the page in view may have drop targets of its own
                 self._drop_hint.setText(f"Drop to open in {name.title()}")
                 self._drop_hint.setGeometry(self._stack.geometry().adjusted(24, self._stack.height() - 96, -24, -18))
@@ -176,8 +175,7 @@ class Shell(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._drop_hint.hide()
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+        kit.accept_as_copy(event)
         self.open_files(kit.dropped_paths(event.mimeData()))
 
     def _add_shortcuts(self) -> None:
@@ -199,8 +197,14 @@ class Shell(QMainWindow):
             self.focusNextChild()
 
     def _fit_rail(self) -> None:
-        self.rail.set_narrow(self.width() < _NARROW_BELOW * kit.theme().text_percent / 100)
-        self._rail_frame.setFixedWidth(self.rail.width())
+        self.rail.fit(self.size())
+
+    def _flag(self, name: str, kind: kit.Kind) -> None:
+        """The end of long work must not go unseen by someone who is looking elsewhere."""
+        if kind != "info":
+            QApplication.alert(self)
+            if name != self.current:
+                self.rail.buttons[name].set_news(kind)
 
     def _show_activity(self) -> None:
         for name, page in self.pages.items():

@@ -19,6 +19,8 @@ from captioner.domain.events import Progress, emit, format_size
 from captioner.domain.live import MICROPHONE, SYSTEM
 from captioner.storage.folders import cache_folder, config_folder, data_folder
 
+Status = Literal["ok", "warning", "problem"]
+
 _LITTLE_DISK, _NO_DISK, _LITTLE_MEMORY = 5e9, 2e8, 6e9
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _SECRET_TEXT = re.compile(r"(?<=://)[^/\s]+(?=@)|\b(?:hf_|sk-)[\w-]{16,}|(?<=key=)[^\s&]+|(?<=token=)[^\s&]+")
@@ -29,7 +31,7 @@ _WINDOW_LIBRARIES = {"EGL": "libegl1", "xcb-cursor": "libxcb-cursor0", "xkbcommo
 class Finding:
     """A problem stops work; a warning limits it. Both have a remedy."""
 
-    status: Literal["ok", "warning", "problem"]
+    status: Status
     text: str
     remedy: str = ""
     area: str = ""
@@ -57,11 +59,15 @@ def _guarded(check: Callable[[], Iterator[Finding]]) -> Iterator[Finding]:
     try:
         yield from check()
     except CaptionerError as error:
-        cause, _, remedy = str(error).partition(". ")
-        yield Finding("problem", f"{cause}.", remedy)
+        yield _from_error("problem", error)
     except Exception as error:
         remedy = "Check that path." if getattr(error, "filename", None) else "Install Captioner again."
         yield Finding("problem", f"The check failed ({type(error).__name__}: {error}).", remedy)
+
+
+def _from_error(status: Status, error: CaptionerError) -> Finding:
+    cause, _, remedy = str(error).partition(". ")
+    return Finding(status, f"{cause.removesuffix('.')}.", _without_secrets(remedy))
 
 
 def _without_secrets(text: str) -> str:
@@ -100,8 +106,7 @@ def _audio() -> Iterator[Finding]:
         try:
             yield Finding("ok", f"{title}: {devices.find_device(kind).name}.")
         except CaptionerError as error:
-            cause, _, remedy = str(error).partition(". ")
-            yield Finding("warning", f"{cause}.", remedy)
+            yield _from_error("warning", error)
 
 
 def _models() -> Iterator[Finding]:
@@ -194,8 +199,4 @@ def _plugins() -> Iterator[Finding]:
         yield Finding("ok", f"Your own plugins go in {data_folder('plugins')}.")
     for plugin in plugins:
         if plugin.error:
-            own = plugin.package == "captioner"
-            remedy = (
-                "Install Captioner again." if own else f"Update or remove the package {plugin.package or plugin.name}."
-            )
-            yield Finding("problem", f"The plugin {plugin.name} failed to load ({plugin.error}).", remedy)
+            yield Finding("problem", f"The plugin {plugin.name} failed to load: {plugin.error}.", plugin.remedy)

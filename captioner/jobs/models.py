@@ -40,6 +40,9 @@ class ModelEntry:
     def takes(self, language: str | None) -> bool:
         return language is None or self.languages is None or language in self.languages
 
+    def is_called(self, name: str) -> bool:
+        return name in (self.name, self.repo)
+
     @property
     def by_id(self) -> bool:
         """It has no card, so its languages and licence are not known."""
@@ -52,7 +55,7 @@ class ModelEntry:
     @property
     def language_summary(self) -> str:
         if self.languages is None:
-            return "Many languages" if self.downloadable and not self.by_id else ""
+            return "Many languages" if self.kind == "recogniser" and self.downloadable and not self.by_id else ""
         if self.kind == "translator" and self.translates_to and self.translates_to != self.languages:
             return f"{_named(self.languages)} to {_named(self.translates_to)}"
         return _named(self.languages)
@@ -165,8 +168,6 @@ def _find(name: str) -> tuple[type[Spec[Any]], ModelCard] | None:
 
 def _entry(kind: str, spec: Spec[Any], card: ModelCard) -> ModelEntry:
     ready = catalogue.is_downloaded(card)
-    begun = hub.repo_folder(card.repo).glob("snapshots/**/*") if card.repo and not ready else ()
-    sizes = [path.stat().st_size for path in begun if path.is_file()]
     return ModelEntry(
         name=card.name,
         kind=kind,
@@ -180,8 +181,16 @@ def _entry(kind: str, spec: Spec[Any], card: ModelCard) -> ModelEntry:
         repo=card.repo,
         downloadable=bool(card.repo or card.own_files),
         ready=ready,
-        partial_bytes=sum(sizes),
+        partial_bytes=_bytes_so_far(card.repo) if card.repo and not ready else 0,
     )
+
+
+def _bytes_so_far(repo: str) -> int:
+    total = 0
+    for path in hub.repo_folder(repo).glob("snapshots/**/*"):
+        with suppress(FileNotFoundError):  # a running download renames its files
+            total += path.stat().st_size if path.is_file() else 0
+    return total
 
 
 def _own_entry(folder: Path) -> ModelEntry:
@@ -189,12 +198,20 @@ def _own_entry(folder: Path) -> ModelEntry:
 
 
 def _fetched_by_id(carded: Collection[str | None]) -> Iterator[ModelEntry]:
-    """The other whole checkpoints in the Hugging Face cache that a plugin can run."""
+    """The other checkpoints in the Hugging Face cache that a plugin can run, whole or begun by Captioner."""
     for folder in sorted(hub.repo_folder("owner/name").parent.glob("models--*--*")):
         repo = folder.name.removeprefix("models--").replace("--", "/")
+        if repo in carded:
+            continue
         with suppress(CaptionerError, OSError):
-            if repo not in carded and (checkpoint := hub.locate(repo)):
-                yield replace(_uncarded_entry(checkpoint), summary="From Hugging Face", repo=repo, downloadable=True)
+            if checkpoint := hub.locate(repo):
+                entry = _uncarded_entry(checkpoint)
+            elif begun := next(folder.glob("snapshots/*/*.incomplete"), None):
+                entry = _uncarded_entry(Checkpoint(repo, begun.parent))
+                entry = replace(entry, ready=False, partial_bytes=_bytes_so_far(repo))
+            else:
+                continue
+            yield replace(entry, summary="From Hugging Face", repo=repo, downloadable=True)
 
 
 def _uncarded_entry(checkpoint: Checkpoint) -> ModelEntry:
@@ -212,7 +229,7 @@ def _runner(checkpoint: Checkpoint) -> tuple[str, Spec[Any]]:
     raise UsageError(f"No plugin runs '{checkpoint.name}' (a {model_type} model). See 'captioner plugins'.")
 
 
-def _usefulness(pair: tuple[object, ModelCard]) -> tuple[bool, bool, str]:
-    """Those that may be chosen by default come first, and among them those for many languages."""
-    card = pair[1]
-    return not card.rank, card.languages is not None and len(card.languages) == 1, card.name
+def _usefulness(pair: tuple[Spec[Any], ModelCard]) -> tuple[bool, bool, str, int, str]:
+    """Those that may be chosen by default come first, and among them those for many languages. A family is by size."""
+    spec, card = pair
+    return not card.rank, card.has_one_language, spec.name, card.size_mb, card.name

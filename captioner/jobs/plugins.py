@@ -41,6 +41,12 @@ class PluginEntry:
     offers: tuple[Offer, ...] = ()
     error: str | None = None
 
+    @property
+    def remedy(self) -> str:
+        if self.package == "captioner":
+            return "Install Captioner again."
+        return f"Update or remove the package {self.package or self.name}."
+
 
 def list_plugins() -> list[PluginEntry]:
     """Every installed plugin with what it offers, or with the error that keeps it from loading."""

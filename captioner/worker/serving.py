@@ -123,8 +123,7 @@ class Server:
             if not isinstance(event, Progress) or running.is_news(event):
                 self._reply(event)
             if isinstance(event, Download) and not running.answers.get():
-                running.cancel()
-                raise Cancelled
+                raise Cancelled  # a job that can do without the model may carry on
 
         run = running.run
         try:

@@ -48,6 +48,15 @@ def test_a_model_is_downloaded_with_its_size_shown_first_and_then_removed(monkey
     assert not list(tmp_path.iterdir())
 
 
+def test_an_unfinished_download_by_id_is_listed_so_that_it_can_be_resumed_or_removed(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    (snapshot := tmp_path / "models--owner--tuned" / "snapshots" / "abc").mkdir(parents=True)
+    (snapshot / "config.json").write_bytes(FILES["config.json"])
+    (snapshot / "model.safetensors.incomplete").write_bytes(WEIGHTS)
+
+    assert re.search(r"owner/tuned +recogniser +- +unfinished", cli("models").out)
+
+
 def test_ones_own_folder_is_added_and_forgotten_but_not_deleted(cli, own):
     assert cli("models", "add", own).status == 0
     assert (listed(cli)["tuned"]["plugin"], listed(cli)["tuned"]["size_bytes"]) == ("whisper", len(WEIGHTS))
@@ -94,5 +103,17 @@ def test_plugins_are_listed_with_their_options_and_errors(cli, add_plugin):
     assert finished.status == 0
     assert "--option beam_width=N [default: 4]  Wider is slower" in finished.out
     assert "--option mood=calm|loud [default: calm]" in finished.out
-    assert "broken\n  failed to load: ImportError: No module named 'missing'" in finished.out
+    assert (
+        "broken\n  failed to load: ImportError: No module named 'missing' (option_plugin.py, line 32)" in finished.out
+    )
     assert json.loads(cli("plugins", "--json").out)["plugins"][-2]["offers"][0]["name"] == "toy"
+
+
+def test_a_plugin_whose_author_forgot_the_decorator_says_so(cli, add_plugin):
+    class Forgetful:
+        def captioner_metrics(self):
+            return ()
+
+    add_plugin(Forgetful(), "forgetful")
+
+    assert "forgetful\n  failed to load: ValueError: it implements no hook" in cli("plugins").out

@@ -48,7 +48,7 @@ def window(request, qtbot, monkeypatch):
     if "threaded" in request.fixturenames:
         request.getfixturevalue("threaded")
     if "asking" not in request.fixturenames:
-        monkeypatch.setattr(consent, "ask", lambda parent, download, answer, instead: answer(True))
+        monkeypatch.setattr(consent, "ask", lambda parent, download, answer, *more: answer(True))
     shell = Shell()
     qtbot.addWidget(shell, before_close_func=Shell.shut_down)
     shell.resize(1280, 720)

@@ -109,6 +109,7 @@ def test_a_page_works_by_keyboard_and_screen_reader_on_a_small_screen(name, thre
 def test_in_a_tiny_window_the_focused_control_and_cancel_stay_in_view(threaded, window, qtbot):
     window.resize(640, 360)
     page = window.go("files")
+    page.say("A message that takes up room.")
     page.job_runner().start(worker_jobs.forever)
     qtbot.waitUntil(lambda: window.isActiveWindow() and page.scroller.verticalScrollBar().maximum() > 0)
 

@@ -93,6 +93,21 @@ def test_the_page_in_view_has_the_first_claim_on_a_drop(plain):
     assert plain.pages["compare"].opened == ["a.srt"]
 
 
+def test_a_file_dropped_on_a_path_field_is_never_moved(qtbot):
+    qtbot.addWidget(picker := kit.PathPicker("Reference"))
+
+    assert drop(picker, "file:///media/a.txt") and picker.path == Path("/media/a.txt")
+
+
+def test_the_rail_marks_a_page_with_news_until_it_is_visited(plain):
+    plain.page("files").say("It failed.", "error")
+    assert plain.rail.buttons["files"].accessibleDescription() == "Has failed"
+
+    plain.go("files")
+
+    assert plain.rail.buttons["files"].accessibleDescription() == ""
+
+
 def test_a_dragged_web_address_is_refused(plain):
     assert not drop(plain, "https://example.org/a.mp4")
 
@@ -185,7 +200,9 @@ def test_the_arrow_keys_move_along_the_rail(plain, qtbot):
 
 
 def test_a_small_window_keeps_only_the_rails_icons(plain, qtbot):
-    plain.resize(640, 360)
+    plain.resize(640, 328)
 
     qtbot.waitUntil(lambda: not plain.rail.buttons["files"].text())
     assert plain.rail.buttons["files"].accessibleName() == "Files"
+    last = plain.rail.buttons["settings"]
+    qtbot.waitUntil(lambda: last.visibleRegion().boundingRect() == last.rect())

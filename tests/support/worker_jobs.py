@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 
-from captioner.domain.errors import CaptionerError
+from captioner.domain.errors import Cancelled, CaptionerError
 from captioner.domain.events import Download, Notice, Progress, emit
 
 _loaded = []
@@ -57,13 +57,21 @@ def download(licence="MIT"):
     return "downloaded"
 
 
+def do_without():
+    try:
+        return download()
+    except Cancelled:
+        emit(Notice("carrying on"))
+        return "did without"
+
+
 def steered(signal):
     emit(Notice("waiting"))
     return signal.wait(60)
 
 
-def fetch_model(model):
+def fetch_model(model, default="parakeet"):
     from captioner.jobs.models import download_model
 
-    download_model(model or "parakeet")
+    download_model(model or default)
     return model

@@ -129,6 +129,15 @@ def test_a_download_waits_for_consent(given, ending):
     assert job.end() == ending
 
 
+def test_a_job_may_carry_on_after_a_download_is_declined():
+    job = Job(jobs.do_without)
+    job.next()
+
+    job.send(Consent(False))
+
+    assert job.end() == Finished("did without")
+
+
 def test_however_jobs_and_cancels_interleave_each_job_gets_its_own_ending():
     chance = random.Random(5)
     for number in range(1, 200):

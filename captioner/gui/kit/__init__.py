@@ -41,6 +41,7 @@ from captioner.gui.kit.layouts import (
     Disclosure,
     EmptyState,
     Form,
+    Stack,
     boxed,
     clear,
     column,
@@ -51,7 +52,7 @@ from captioner.gui.kit.layouts import (
 )
 from captioner.gui.kit.options import OptionsForm, plugin_options
 from captioner.gui.kit.page import Page
-from captioner.gui.kit.paths import PathPicker, dropped_paths, sample_copy
+from captioner.gui.kit.paths import PathPicker, accept_as_copy, dropped_paths, sample_copy
 from captioner.gui.kit.player import ClipPlayer
 from captioner.gui.kit.preferences import Preferences, machine_choices
 from captioner.gui.kit.progress import JobBar, time_left
@@ -84,6 +85,8 @@ __all__ = [
     "PathPicker",
     "Preferences",
     "Remote",
+    "Stack",
+    "accept_as_copy",
     "announce",
     "app_icon",
     "boxed",

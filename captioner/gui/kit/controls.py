@@ -146,6 +146,11 @@ class Combo(QComboBox):
         super().__init__()
         style_combo(self)
 
+    def minimumSizeHint(self) -> QSize:
+        """In a small window it gives way, rather than push its neighbours out of view."""
+        least = super().minimumSizeHint()
+        return least.boundedTo(QSize(14 * self.fontMetrics().averageCharWidth(), least.height()))
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a page must not change a choice
 

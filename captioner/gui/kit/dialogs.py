@@ -1,27 +1,29 @@
 """Questions for the user."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
 
 from captioner.gui.kit.controls import button, label
 from captioner.gui.kit.focus import move_focus
-from captioner.gui.kit.layouts import column, row
+from captioner.gui.kit.layouts import boxed, column, row, scrolled
 from captioner.gui.kit.preferences import Preferences
 
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".ttml", ".dfxp", ".sub", ".stl", ".json", ".captioner")
 _MEDIA = "wav mp3 m4a aac flac ogg oga opus wma aiff amr mp4 m4v mkv mka mov avi webm wmv mpg mpeg ts mts mxf flv 3gp"
+_TITLE_BAR = QSize(0, 32)
 
 MEDIA_FILTER = f"Audio and video ({' '.join(f'*.{suffix}' for suffix in _MEDIA.split())});;All files (*)"
 SUBTITLE_FILTER = f"Subtitles ({' '.join(f'*{suffix}' for suffix in SUBTITLE_SUFFIXES)});;All files (*)"
 
 
 class Dialog(QDialog):
-    """A title, a `body` to fill, and buttons at the foot."""
+    """A title, a `body` to fill, and buttons at the foot. On a screen that is too small, the body scrolls."""
 
     def __init__(self, parent: QWidget | None, title: str, text: str = "") -> None:
         super().__init__(parent.window() if parent else None)
@@ -31,10 +33,11 @@ class Dialog(QDialog):
         self.setMinimumWidth(460)
         self.body = column(*([label(text, wrap=True)] if text else []), spacing=10)
         self._foot = row(None)
-        layout = column(label(title, "heading", wrap=True), self.body, self._foot, spacing=14)
-        layout.setStretch(1, 1)
-        layout.setContentsMargins(22, 20, 22, 18)
-        self.setLayout(layout)
+        self._content = boxed(self.body)
+        self._frame = column(label(title, "heading", wrap=True), self._content, self._foot, spacing=14)
+        self._frame.setStretch(1, 1)
+        self._frame.setContentsMargins(22, 20, 22, 18)
+        self.setLayout(self._frame)
 
     def add_button(self, text: str, on_click: Callable[[], object], primary: bool = False) -> QPushButton:
         self._foot.addWidget(widget := button(text, on_click, primary=primary))
@@ -45,10 +48,28 @@ class Dialog(QDialog):
     def focusNextPrevChild(self, next: bool) -> bool:
         return move_focus(self, next)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        room = usable_size(self)
+        if self._frame.minimumHeightForWidth(self.width()) > room.height() and self._content.parent() is self:
+            focused = self.focusWidget()
+            self._frame.insertWidget(1, area := scrolled(self._content), 1)
+            area.show()
+            self._frame.activate()
+            if focused:
+                focused.setFocus()
+            else:
+                move_focus(self, forward=True)
+        self.resize(self.size().boundedTo(room))
+        super().showEvent(event)
+
     def present(self) -> None:
         """Show it without waiting for the answer."""
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.open()
+
+
+def usable_size(window: QWidget) -> QSize:
+    return window.screen().availableSize() - _TITLE_BAR
 
 
 def confirm(parent: QWidget, title: str, text: str, action: str) -> bool:
@@ -78,9 +99,19 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 
 
 def choose_save(parent: QWidget, title: str, suggested: Path | None = None, filter: str = "") -> Path | None:
-    """The dialog asks before it names a file that exists."""
-    start = Path(Preferences.load().folder) / (suggested or "")
-    return _chosen(QFileDialog.getSaveFileName(parent, title, str(start), filter)[0])
+    """The dialog asks before it names a file that exists, so it has to add a missing suffix itself."""
+
+    def follow(chosen_filter: str) -> None:
+        if suffix := re.search(r"\*\.(\w+)", chosen_filter):
+            dialog.setDefaultSuffix(suffix[1])
+
+    dialog = QFileDialog(parent, title, str(Path(Preferences.load().folder) / (suggested or "")), filter)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.filterSelected.connect(follow)
+    follow(f"*{suggested.suffix if suggested else ''} {filter}")
+    name = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.deleteLater()
+    return _chosen(name)
 
 
 def _chosen(name: str) -> Path | None:

@@ -55,8 +55,11 @@ class Catalogue(QObject):
             self.changed.emit()
 
     def _fail(self, text: str) -> None:
-        self.loaded, self.error = True, text
-        self.changed.emit()
+        if self._stale:
+            self._ask()
+        else:
+            self.loaded, self.error = True, text
+            self.changed.emit()
 
 
 @cache

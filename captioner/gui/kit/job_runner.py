@@ -1,6 +1,7 @@
 """The runner that pages use: it asks the user before a job downloads anything."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QWidget
@@ -13,6 +14,9 @@ from captioner.gui.kit.running import Runner
 from captioner.worker.lanes import Lane
 from captioner.worker.messages import Consent, Job, Run
 
+if TYPE_CHECKING:
+    from captioner.jobs.models import ModelEntry
+
 
 class JobRunner(Runner):
     def __init__(self, parent: QObject | None = None, lane: Lane = "models") -> None:
@@ -20,24 +24,25 @@ class JobRunner(Runner):
         self.ask_before_download = True
         self._run = Run("")
         self._question: QDialog | None = None
-        self._downloaded = False
+        self._agreed: ModelEntry | None = None
+        self._fetched: list[str] = []  # by this job, so the catalogue does not know yet
         self.heard.connect(self._hear)
         self.cancelling.connect(self._withdraw_question)
         self.busy_changed.connect(self._tidy_up)
 
     def start(self, job: Job, /, *args: object, **kwargs: object) -> None:
         self._withdraw_question()
-        self._run = Run(job, args, kwargs)
+        self._run, self._agreed = Run(job, args, kwargs), None
         super().start(job, *args, **kwargs)
 
     def _hear(self, event: Event) -> None:
         if not isinstance(event, Download):
             return
-        self._downloaded = True
-        if self.ask_before_download:
+        self._fetched.append(event.name)
+        if self.ask_before_download and not (self._agreed and self._agreed.is_called(event.name)):
             parent = self.parent()
             window = parent if isinstance(parent, QWidget) else None
-            self._question = consent.ask(window, event, self._answer, self._smaller(event))
+            self._question = consent.ask(window, event, self._answer, *self._first_start(event))
         else:
             self._answer(True)
 
@@ -45,20 +50,29 @@ class JobRunner(Runner):
         self._question = None
         self._order(Consent(given))
 
-    def _smaller(self, download: Download) -> Action | None:
+    def _first_start(self, download: Download) -> tuple[str, Action | None]:
+        """Advice and a third choice, for a job that would need the default model before it is downloaded."""
         left_to_us = self._run.kwargs.get("model", "not a job that takes one") is None
-        if not left_to_us or not (pair := quick_start.offer(self._run.kwargs)):
-            return None
-        default, small = pair
-        if download.name not in (default.name, default.repo):
-            return None
-        size = "" if small.ready else f" ({format_size(small.size_bytes)})"
-        return f"Start with the smaller {small.name}{size}", partial(self._restart_with, small.name)
+        if left_to_us and (pair := quick_start.offer(self._run.kwargs)):
+            default, small = pair
+            if default.is_called(download.name):
+                here = small.ready or any(map(small.is_called, self._fetched))
+                cost = "already here" if here else f"{format_size(small.size_bytes)}, licence {small.licence}"
+                advice = f"For a quick start, the less accurate {small.name} ({cost}) can stand in for now."
+                return advice, (f"Start with {small.name}", partial(self._restart_with, small))
+            if small.is_called(download.name):
+                advice = (
+                    "It is needed to find out which language is spoken. You are then asked about the best model for "
+                    f"that language. For English, that is {default.name} ({format_size(default.size_bytes)})."
+                )
+                return advice, None
+        return "", None
 
-    def _restart_with(self, model: str) -> None:
+    def _restart_with(self, model: "ModelEntry") -> None:
         self._question = None
-        quick_start.accept(model)
-        self.start(self._run.job, *self._run.args, **{**self._run.kwargs, "model": model})
+        quick_start.accept(model.name)
+        self.start(self._run.job, *self._run.args, **{**self._run.kwargs, "model": model.name})
+        self._agreed = model
 
     def _withdraw_question(self) -> None:
         if self._question:
@@ -66,6 +80,6 @@ class JobRunner(Runner):
 
     def _tidy_up(self, busy: bool) -> None:
         self._withdraw_question()
-        if self._downloaded and not busy:
-            self._downloaded = False
+        if self._fetched and not busy:
+            self._fetched.clear()
             catalogue().refresh()

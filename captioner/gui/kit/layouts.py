@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -18,6 +19,8 @@ from captioner.gui.kit.controls import Action, AnyWidget, button, label, named, 
 from captioner.gui.kit.icons import Glyph
 
 Item = QWidget | QLayout | None
+
+_PICTURES_FROM = 500  # the window's height
 
 
 def row(*items: Item, spacing: int = 8) -> QHBoxLayout:
@@ -119,6 +122,32 @@ class Card(QFrame):
             self.body.addLayout(column(*heading, spacing=2))
 
 
+class Stack(QWidget):
+    """Like QStackedWidget, but it asks only for the room that the view in sight needs."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._views: list[QWidget] = []
+        self._column = column()
+        self.setLayout(self._column)
+
+    def addWidget(self, view: QWidget) -> None:
+        self._column.addWidget(view)
+        view.setVisible(not self._views)
+        self._views.append(view)
+
+    def currentWidget(self) -> QWidget:
+        return next(view for view in self._views if not view.isHidden())
+
+    def setCurrentWidget(self, view: QWidget) -> None:
+        if (before := self.currentWidget()) is not view:
+            view.show()  # first, so that the focus can move into it
+            before.hide()
+
+    def setCurrentIndex(self, index: int) -> None:
+        self.setCurrentWidget(self._views[index])
+
+
 class Disclosure(QWidget):
     """Hides what few people need."""
 
@@ -145,11 +174,14 @@ class EmptyState(QFrame):
         self.buttons = [button(name, act, primary=index == 0) for index, (name, act) in enumerate(actions)]
         for words in (self.title, self.text):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        glyph = Glyph(icon, "accent", 60, disc="accent_soft")
+        self._glyph = Glyph(icon, "accent", 60, disc="accent_soft")
         text_row = row(None, self.text, None)
-        text_row.setStretch(1, 3)
-        layout = column(None, row(None, glyph, None), self.title, text_row, row(None, *self.buttons, None), None)
+        text_row.setStretch(1, 6)
+        layout = column(None, row(None, self._glyph, None), self.title, text_row, row(None, *self.buttons, None), None)
         layout.insertSpacing(4, 6)
         layout.insertSpacing(2, 2)
-        layout.setContentsMargins(16, 16, 16, 16)
+        layout.setContentsMargins(16, 8, 16, 12)
         self.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._glyph.setVisible(self.window().height() >= _PICTURES_FROM)

@@ -1,5 +1,6 @@
 """The frame that every page of the window shares."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from captioner.domain.errors import explain
 from captioner.domain.events import Event, Notice, listening
@@ -18,7 +19,7 @@ from captioner.gui.kit.layouts import boxed, column, row, scrolled
 from captioner.gui.kit.progress import JobBar
 from captioner.worker.lanes import Lane
 
-_NOTICES_SHOWN = 4
+_NOTICES_KEPT = 1000
 _MARGINS, _TIGHT_MARGINS = (24, 16, 24, 18), (12, 8, 12, 10)
 _TIGHT_BELOW = 1000  # the window's width
 
@@ -35,10 +36,12 @@ class Page(QWidget):
         self.header, self.body = row(), column(spacing=12)
         self.banner = Banner()
         self.shortcuts: list[tuple[QKeySequence, str]] = []
-        self._notices: list[str] = []
+        self._notices: deque[str] = deque(maxlen=_NOTICES_KEPT)  # the newest first
         top = row(column(self.title, self.subtitle, spacing=0), self.header, spacing=16)
         top.setStretch(0, 1)
         self.scroller = scrolled(boxed(self.body))  # messages and Cancel stay in view in a small window
+        self.scroller.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.scroller.setMinimumHeight(80)
         self._frame = column(top, self.banner, self.scroller, spacing=12)
         self._frame.setStretch(2, 1)
         self._frame.setContentsMargins(*_MARGINS)
@@ -82,7 +85,7 @@ class Page(QWidget):
 
     def say(self, text: str, kind: Kind = "info", action: Action | None = None) -> None:
         """Good news does not hide the notices of the job that it is about."""
-        notices = self._notices[-_NOTICES_SHOWN:] if kind == "success" and self.banner.text else []
+        notices = list(self._notices) if kind == "success" and self.banner.text else []
         self._notices.clear()
         self.banner.say("\n".join((text, *notices)), "warning" if notices else kind, action)
 
@@ -128,5 +131,5 @@ class Page(QWidget):
             if not self.banner.text:
                 self._notices.clear()
             if event.text not in self._notices:
-                self._notices.append(event.text)
-            self.banner.say("\n".join(self._notices[-_NOTICES_SHOWN:]), "warning")
+                self._notices.appendleft(event.text)
+            self.banner.say("\n".join(self._notices), "warning")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy
 
 from captioner.domain.events import format_size
 from captioner.domain.languages import NAMES, language_name
@@ -41,6 +41,7 @@ class ModelsPage(kit.Page):
         self.body.addLayout(kit.row(self.search, self.only_here, spacing=14))
         groups = kit.column(self._nothing, *self._groups.values(), None, spacing=12)
         self._list = kit.scrolled(kit.boxed(groups))
+        self._list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)  # the search stays in view
         self.body.addWidget(self._list, 1)
         self.shortcut("Ctrl+F", "Search", self.search.setFocus)
         kit.catalogue().changed.connect(self._show)
@@ -72,7 +73,7 @@ class ModelsPage(kit.Page):
     def _show(self) -> None:
         catalogue = kit.catalogue()
         if catalogue.error:
-            self.say(catalogue.error, "error", ("Try again", catalogue.refresh))
+            self.say(catalogue.error, "error", ("Try again", lambda: (self.banner.clear(), catalogue.refresh())))
         entries = {(entry.kind, str(entry.folder or entry.name)): entry for entry in catalogue.models}
         for key in self.rows.keys() - entries.keys():
             self.rows.pop(key).deleteLater()

@@ -13,15 +13,17 @@ class ModelRow(QWidget):
         super().__init__()
         self._page, self.entry = page, entry
         self.runner = page.job_runner("downloads", shown=False)
-        self.runner.ask_before_download = entry.non_commercial  # the row has shown the size and the licence
-        self.runner.busy_changed.connect(self._on_busy)
-        self.runner.finished.connect(self._on_done)
+        self.runner.ask_before_download = entry.non_commercial or entry.by_id  # else the row has said it all
+        self.runner.busy_changed.connect(self._hold_focus)  # before the progress bar hears of it
+        self.runner.cancelling.connect(self._hold_focus)
         self._outcome = ""
-        self.rule = kit.rule()
         self.state, self.facts = kit.Badge(), kit.label(role="muted", wrap=True)
         self.download_button = kit.button("Download", self.download, icon="download")
         self.remove_button = kit.icon_button("trash", f"Remove {entry.name}", self.remove)
         self.progress = kit.JobBar(self.runner)
+        self.runner.busy_changed.connect(self._on_busy)
+        self.runner.finished.connect(self._on_done)
+        self.setAccessibleName(entry.name)
         name = kit.row(kit.ElidedLabel(entry.name, "strong"))
         if is_default:
             name.addWidget(kit.Badge("Default", "info"))
@@ -31,13 +33,14 @@ class ModelRow(QWidget):
         about = kit.column(name, *([kit.ElidedLabel(entry.summary)] if entry.summary else []), self.facts, spacing=1)
         line = kit.row(about, self.state, self.download_button, self.remove_button)
         line.setStretch(0, 1)
-        self.setLayout(kit.column(self.rule, line, self.progress, spacing=10))
+        self.setLayout(kit.column(kit.rule(), line, self.progress, spacing=10))
         self.show_entry(entry)
 
     def show_entry(self, entry: ModelEntry) -> None:
         self.entry, idle = entry, not self.runner.busy
+        self._hold_focus()
         size = format_size(entry.size_bytes) if entry.size_bytes else ""
-        licence = "" if entry.folder else f"Licence: {entry.licence}"
+        licence = "" if entry.folder or entry.by_id else f"Licence: {entry.licence}"
         self.facts.setText("  ·  ".join(filter(None, (size, entry.language_summary, licence))))
         if entry.folder:
             self.state.set(*(("Your folder", "success") if entry.ready else ("Unusable", "error")))
@@ -53,6 +56,10 @@ class ModelRow(QWidget):
         self.state.setVisible(idle and present)
         self.download_button.setVisible(idle and entry.downloadable and not entry.ready)
         self.remove_button.setVisible(idle and present and bool(entry.downloadable or entry.folder))
+        if self.window().focusWidget() is self:
+            for button in (self.remove_button, self.download_button, self.progress.cancel_button):
+                if button.isVisible() and button.isEnabled():
+                    button.setFocus()
 
     def download(self) -> None:
         if not self.runner.busy:
@@ -71,6 +78,11 @@ class ModelRow(QWidget):
             lanes.close_idle()
             self._outcome = f"{entry.name} was removed."
             self.runner.start("captioner.jobs.models:remove_model", entry.folder or entry.name)
+
+    def _hold_focus(self) -> None:
+        """When a button goes, Qt moves on to the next model's, where a second Enter would download that too."""
+        if self.isAncestorOf(self.window().focusWidget()):
+            self.setFocus()
 
     def _on_busy(self, busy: bool) -> None:
         self.show_entry(self.entry)

@@ -1,12 +1,13 @@
 """The installed plugins, their errors and their options."""
 
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from captioner.extension.registry import KINDS
 from captioner.gui import kit
-from captioner.gui.kit.options import save_options, saved_options
+from captioner.gui.kit.options import saved_options
+from captioner.gui.plugins.options import OptionsDialog
 from captioner.jobs.plugins import Offer, PluginEntry
 from captioner.worker import lanes
 
@@ -23,87 +24,77 @@ class PluginsPage(kit.Page):
 
     def look_again(self) -> None:
         """Find the plugins that were installed or mended since the window opened."""
+        self.banner.clear()
         lanes.close_idle()
         kit.catalogue().refresh()
-
-    def edit_options(self, offer: Offer) -> "OptionsDialog":
-        dialog = OptionsDialog(self, offer)
-        dialog.accepted.connect(self._fill)
-        dialog.present()
-        return dialog
 
     def _show(self) -> None:
         catalogue = kit.catalogue()
         if catalogue.error:
-            self.say(catalogue.error, "error", ("Try again", catalogue.refresh))
+            self.say(catalogue.error, "error", ("Try again", self.look_again))
         if catalogue.loaded and catalogue.plugins != self._shown:
             self._shown = catalogue.plugins
-            self._fill()
+            kit.clear(self._cards)
+            for card in _cards(self._shown):
+                self._cards.addWidget(card)
+            self._cards.addStretch(1)
 
-    def _fill(self) -> None:
-        kit.clear(self._cards)
-        for plugin in sorted(self._shown or (), key=_place):
-            self._cards.addWidget(self._card(plugin))
-        self._cards.addStretch(1)
 
-    def _card(self, plugin: PluginEntry) -> QWidget:
-        card = kit.Card()
-        origin = kit.ElidedLabel("Built in" if plugin.package == "captioner" else plugin.package, "muted")
-        state = kit.Badge("Failed to load", "error") if plugin.error else kit.Badge("Loaded", "success")
-        card.body.addLayout(kit.row(kit.ElidedLabel(plugin.name, "heading"), origin, None, state, spacing=10))
+def _cards(plugins: Sequence[PluginEntry]) -> Iterator[QWidget]:
+    """Failures first, then each of the user's own packages, then what is built in, by kind."""
+    packages: dict[str, list[Offer]] = {}
+    for plugin in plugins:
         if plugin.error:
-            card.body.addWidget(problem := kit.Banner(closable=False))
-            problem.say(f"{plugin.error}\nUpdate or remove its package. The other plugins still work.", "error")
-        for offer in plugin.offers:
-            card.body.addWidget(kit.rule())
-            card.body.addLayout(self._offer_row(offer))
-        return card
+            yield _failure(plugin)
+        else:
+            packages.setdefault(plugin.package or plugin.name, []).extend(plugin.offers)
+    built_in = packages.pop("captioner", [])
+    for package, offers in packages.items():
+        yield _group(package, (OfferRow(offer, built_in=False) for offer in offers))
+    for kind in KINDS:
+        yield _group(f"Built-in {kind}s", (OfferRow(offer, built_in=True) for offer in built_in if offer.kind == kind))
 
-    def _offer_row(self, offer: Offer) -> QLayout:
-        name = kit.row(kit.ElidedLabel(offer.title, "strong"), kit.Badge(offer.kind.capitalize()), None)
-        licence = "" if offer.licence == "unknown" else f"Plugin's licence: {offer.licence}"
-        about = "  ·  ".join(filter(None, (offer.summary, licence)))
-        line = kit.row(kit.column(name, *([kit.label(about, "muted", wrap=True)] if about else []), spacing=1))
+
+def _failure(plugin: PluginEntry) -> QWidget:
+    card, problem = kit.Card(), kit.Banner(closable=False)
+    name, origin = kit.ElidedLabel(plugin.name, "heading"), kit.ElidedLabel(plugin.package, "muted")
+    card.body.addLayout(kit.row(name, origin, None, kit.Badge("Failed to load", "error"), spacing=10))
+    card.body.addWidget(problem)
+    problem.say(f"{plugin.error}\n{plugin.remedy} The other plugins still work.", "error")
+    return card
+
+
+def _group(title: str, rows: Iterable[QWidget]) -> QWidget:
+    card = kit.Card(title)
+    for row in rows:
+        card.body.addWidget(kit.rule())
+        card.body.addWidget(row)
+    return card
+
+
+class OfferRow(QWidget):
+    def __init__(self, offer: Offer, built_in: bool) -> None:
+        super().__init__()
+        self._offer, self._changes = offer, kit.Badge()
+        name = kit.row(kit.ElidedLabel(offer.title, "strong"), None)
+        about = [offer.summary]
+        if not built_in:
+            name.insertWidget(1, kit.Badge(offer.kind.capitalize()))
+            about.append(f"Licence: {offer.licence}")
+        summary = kit.label("  ·  ".join(filter(None, about)), "muted", wrap=True)
+        line = kit.row(kit.column(name, summary, spacing=1), self._changes)
         line.setStretch(0, 1)
         if offer.options:
-            if changed := len(saved_options(offer.kind, offer.name)):
-                line.addWidget(kit.Badge(f"{changed} changed", "info"))
-            line.addWidget(kit.button("Options…", partial(self.edit_options, offer), name=f"Options of {offer.name}"))
-        return line
+            line.addWidget(kit.button("Options…", self._edit, name=f"Options of {offer.name}"))
+        self.setLayout(line)
+        self._count_changes()
 
+    def _edit(self) -> None:
+        dialog = OptionsDialog(self, self._offer)
+        dialog.accepted.connect(self._count_changes)
+        dialog.present()
 
-def _place(plugin: PluginEntry) -> tuple[bool, bool, int]:
-    """Failures first, then the user's own plugins, then by kind."""
-    kinds = [list(KINDS).index(offer.kind) for offer in plugin.offers]
-    return not plugin.error, plugin.package == "captioner", min(kinds, default=0)
-
-
-class OptionsDialog(kit.Dialog):
-    """Saves only what the plugin itself accepts."""
-
-    def __init__(self, parent: QWidget, offer: Offer) -> None:
-        super().__init__(parent, f"Options of {offer.title}")
-        self.setMinimumWidth(540)
-        self._offer = offer
-        self._values: dict[str, object] = {}
-        self.form = kit.OptionsForm(offer.options, saved_options(offer.kind, offer.name))
-        self.problem = kit.Banner(closable=False)
-        self._checker = kit.JobRunner(self, "quick")
-        self._checker.finished.connect(self._store)
-        self._checker.failed.connect(lambda text: self.problem.say(text, "error"))
-        self.body.addWidget(self.form)
-        self.body.addWidget(self.problem)
-        self.add_button("Use the defaults", lambda: self._check({}))
-        self.add_button("Cancel", self.reject)
-        self.add_button("Save", self.save, primary=True)
-
-    def save(self) -> None:
-        self._check(self.form.values())
-
-    def _check(self, values: dict[str, object]) -> None:
-        self._values = values
-        self._checker.start("captioner.jobs.plugins:check_plugin_options", self._offer.kind, self._offer.name, values)
-
-    def _store(self) -> None:
-        save_options(self._offer.kind, self._offer.name, self._values, self._offer.options)
-        self.accept()
+    def _count_changes(self) -> None:
+        count = len(saved_options(self._offer.kind, self._offer.name)) if self._offer.options else 0
+        self._changes.set(f"{count} changed", "info")
+        self._changes.setVisible(count > 0)

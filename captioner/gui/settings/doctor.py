@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout
 
 from captioner.gui import kit
 
@@ -60,7 +60,3 @@ class DoctorCard(kit.Card):
     def _copy(self) -> None:
         lines = (f"{each.status}: {each.area}: {each.text} {each.remedy}".strip() for each in self.findings)
         QApplication.clipboard().setText("\n".join(lines))
-
-
-def settings_card() -> QWidget:
-    return DoctorCard()

@@ -1,22 +1,23 @@
 """Preferences. Each change is saved and takes effect at once."""
 
 import os
-from collections.abc import Iterator, Mapping
-from importlib import import_module
+import sys
+from collections.abc import Mapping
 from typing import Any, cast
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox
 
 from captioner import __version__
 from captioner.gui import kit
+from captioner.gui.live.settings import settings_card as live_card
+from captioner.gui.settings.doctor import DoctorCard
+from captioner.gui.settings.service import ServiceCard
 from captioner.storage.folders import data_folder
-
-# Modules whose `settings_card()` holds the settings of their own feature.
-_CARDS = ("live.settings", "settings.service", "settings.doctor")
 
 _THEMES = {"Follow the system": "system", "Light": "light", "Dark": "dark"}
 _TEXT_SIZES = {"Normal": 100, "Large": 115, "Larger": 130, "Largest": 150}
-_DEVICES = {"Automatic": "auto", "Processor": "cpu", "NVIDIA graphics card": "cuda", "Apple graphics": "mps"}
+_GRAPHICS = {"Apple graphics": "mps"} if sys.platform == "darwin" else {"NVIDIA graphics card": "cuda"}
+_DEVICES = {"Automatic": "auto", "Processor": "cpu", **_GRAPHICS}
 
 
 class SettingsPage(kit.Page):
@@ -43,8 +44,9 @@ class SettingsPage(kit.Page):
                 None,
             )
         )
-        cards = kit.boxed(kit.column(look, speed, *self._feature_cards(), about, None, spacing=12))
-        self.body.addWidget(kit.scrolled(cards), 1)
+        with self.reporting():
+            cards = kit.column(look, speed, live_card(), DoctorCard(), ServiceCard(), about, None, spacing=12)
+            self.body.addWidget(kit.scrolled(kit.boxed(cards)), 1)
 
     def _choice(self, name: str, items: Mapping[str, object]) -> QComboBox:
         def store() -> None:
@@ -55,8 +57,3 @@ class SettingsPage(kit.Page):
         box = kit.combo(items, getattr(kit.Preferences.load(), name))
         box.currentIndexChanged.connect(store)
         return box
-
-    def _feature_cards(self) -> Iterator[QWidget]:
-        for name in _CARDS:
-            with self.reporting():
-                yield import_module(f"captioner.gui.{name}").settings_card()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from captioner.domain.errors import CaptionerError, explain
 from captioner.gui import kit
@@ -24,15 +24,14 @@ class ServiceCard(kit.Card):
         self.key = form.add("Key", QLineEdit(placeholderText="Kept in the system keyring, for this address alone"))
         self.key.setEchoMode(QLineEdit.EchoMode.Password)
         self.status = kit.label("", "muted", wrap=True)
-        self.save_key = kit.button("Save key", self._save_key)
         self.forget_key = kit.button("Forget key", partial(self._with_keyring, secrets.forget_key, "No key is kept."))
-        buttons = kit.row(self.status, self.save_key, self.forget_key)
+        buttons = kit.row(self.status, self.forget_key)
         buttons.setStretch(0, 1)
         self.body.addLayout(form)
         self.body.addLayout(buttons)
         for box in (self.url, self.speech_model, self.chat_model):
             box.editingFinished.connect(self._save)
-        self.key.returnPressed.connect(self._save_key)
+        self.key.editingFinished.connect(self._save_key)
 
     def _save(self) -> None:
         try:
@@ -44,10 +43,12 @@ class ServiceCard(kit.Card):
             self.status.setText("Saved.")
         except (CaptionerError, OSError) as error:
             self.status.setText(explain(error))
+        else:
+            self._save_key()  # one that was typed before the address
 
     def _save_key(self) -> None:
-        key = self.key.text()
-        self._with_keyring(lambda url: secrets.store_key(url, key), "The key is saved in the system keyring.")
+        if key := self.key.text():
+            self._with_keyring(lambda url: secrets.store_key(url, key), "The key is saved in the system keyring.")
 
     def _with_keyring(self, act: Callable[[str], None], success: str) -> None:
         def done(_: object) -> None:
@@ -60,7 +61,3 @@ class ServiceCard(kit.Card):
             return
         # A locked keyring waits for its password, which must not hold the window up.
         kit.in_background(self, lambda: act(service_url(url)), done, self.status.setText)
-
-
-def settings_card() -> QWidget:
-    return ServiceCard()

@@ -2,9 +2,10 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit
 from shiboken6 import delete
 
+from captioner.domain.events import Notice, emit
 from captioner.gui import kit
 from captioner.gui.kit.errands import finish_errands
 from captioner.worker import lanes
@@ -50,6 +51,22 @@ def test_good_news_does_not_hide_the_jobs_notice(page, qtbot):
     page.say("Saved.", "success")
 
     assert (page.banner.kind, page.banner.text) == ("warning", "Saved.\nతెలుగు <b>done</b>")
+
+
+def test_no_notice_is_lost_among_many(page, qtbot):
+    with page.reporting():
+        for number in range(50):
+            emit(Notice(f"Notice {number}."))
+    assert page.banner.findChild(QLabel).text().splitlines() == [
+        "Notice 49.",
+        "Notice 48.",
+        "Notice 47.",
+        "Notice 46. …",
+    ]
+
+    press(page, "Show all")
+
+    assert open_dialog(qtbot, page).findChild(QPlainTextEdit).blockCount() == 50
 
 
 def test_starting_again_drops_the_old_job_silently(page, qtbot):

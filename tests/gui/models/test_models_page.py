@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 
 from captioner.gui import kit
 from tests.support import worker_jobs as jobs
@@ -42,6 +43,18 @@ def test_a_download_can_be_cancelled_resumed_and_removed(page, hub, qtbot, tmp_p
     assert not list(tmp_path.rglob("model.safetensors"))
 
 
+def test_the_keyboard_stays_with_the_model_that_it_is_downloading(page, window, hub, qtbot):
+    row = page.row("whisper-tiny")
+    qtbot.waitUntil(row.download_button.isVisible)
+    row.download_button.setFocus()
+
+    qtbot.keyClick(row.download_button, Qt.Key.Key_Return)
+    assert window.focusWidget() is row.progress.cancel_button
+
+    qtbot.waitUntil(lambda: row.entry.ready and not row.runner.busy)
+    assert window.focusWidget() is row.remove_button
+
+
 def test_a_non_commercial_model_asks_first_and_the_list_can_be_searched(page, hub, qtbot):
     page.search.setText("TELUGU by-nc")
     assert page.row("nllb").isVisible() and not page.row("parakeet").isVisible()
@@ -76,12 +89,21 @@ def test_a_job_that_needs_the_default_offers_the_small_model_instead(page, qtbot
     runner = page.job_runner()
     runner.start(jobs.fetch_model, model=None)
 
-    press(open_dialog(qtbot, page), "Start with the smaller whisper-base")
+    dialog = open_dialog(qtbot, page)
+    assert "whisper-base (295 MB, licence MIT)" in dialog.accessibleDescription()
     with qtbot.waitSignal(runner.finished) as finished:
-        press(open_dialog(qtbot, page), "Download")
+        press(dialog, "Start with whisper-base")
 
     assert finished.args == ["whisper-base"]
     assert ["whisper-base" in str(path) for path in tmp_path.rglob("model.safetensors")] == [True]
+
+
+def test_the_first_question_says_what_the_model_is_for_and_what_will_follow(page, qtbot):
+    page.job_runner().start(jobs.fetch_model, default="whisper-base", model=None)
+
+    advice = open_dialog(qtbot, page).accessibleDescription()
+
+    assert "which language is spoken" in advice and "parakeet (2.5 GB)" in advice
 
 
 def test_a_folder_of_ones_own_is_listed_and_never_deleted(page, window, qtbot, tmp_path):
