@@ -130,6 +130,10 @@ def test_common_encodings_are_read(read, text, encoding):
         "1\n00:00:01,000 --> 00:00:02,500\nIn the year\n1984\n2\n00:00:03,000 --> 00:00:04,000\n42\n",
         "Title\n\n1\n\n0:00:01,000 --> 0:00:02,500\n\nIn the year\n\n1984\n\n\n2\n\n0:00:03 --> 0:00:04\n\n42\n\n",
         "2\n00:00:03,000 --> 00:00:04,000\n42\n\n1\n00:00:01,000 --> 00:00:02,500 \n In the year \n1984\n \n",
+        "1\n00:00:01,000 —> 00:00:02,500\nIn the year\n1984\n\n2\n00:00:03,000\xa0→\xa000:00:04,000\n42",
+        "1.\n00: 00: 01,000 -> 00: 00: 02,500\nIn the year\n1984\n\n2.\n00:00:03:000 -- > 00:00:04:000\n42",
+        "1\n00:00:01,000 - 00:00:02,500\nIn the year\n1984\n\n\u200f2\n\u200f00:00:03,000 --> 00:00:04,000\u200f\n42",
+        "1 00:00:01,000 --> 00:00:02,500 In the year\n1984\n\n2 00:00:03,000 --> 00:00:04,000 42",
         "WEBVTT\n\na\n00:01.000 --> 00:02.500\nIn the year\n1984\n\nNOTE x\ny\n\nb\n00:03.000 --> 00:04.000\n42",
         "WEBVTT\n00:01.000 --> 00:02.500\nIn the year\n1984\n00:03.000 --> 00:04.000\n42",
         "WEBVTT\n\n00:01.000 --> 00:02.500\n\nIn the year\n\n1984\n\n00:03.000 --> 00:04.000\n\n42",
@@ -235,3 +239,10 @@ def test_silence_gives_a_valid_file_with_no_cues(tmp_path, name):
     (tmp_path / f"quiet.{name}").write_text(render(Transcript(duration_ms=5000), name))
 
     assert read_subtitles(tmp_path / f"quiet.{name}").cues == ()
+
+
+@pytest.mark.parametrize("name", ["srt", "vtt"])
+def test_text_that_looks_like_times_comes_back_as_text(read, name):
+    text = "Cut from\n00:00:03,000 - 00:00:04,000"
+
+    assert plain(read(render(Subtitles((Cue(0, 900, text),)), name), f"a.{name}")) == [(0, 900, text)]

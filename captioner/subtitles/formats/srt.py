@@ -14,14 +14,23 @@ _TAG = re.compile(
 )
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 _SPECIAL = re.compile(rf"[<{{&{GUARD}]")
+_BLANK = r"[ \t\xa0\ufeff\u200e\u200f\u202a-\u202e]"
+# Times as word processors and translation sites leave them. Both clocks must be whole, or text could pass for times.
+_CLOCK = r"(\d\d?)[:：] ?(\d\d)[:：] ?(\d\d)[:：.,，،] ?(\d{3})"
+_ARROW = rf"{_BLANK}*(?:[-\u2010-\u2015]{{1,3}} ?>?|[→⟶\uf0e0]){_BLANK}*"
+_TIMES = re.compile(rf"^{_BLANK}*(?:\d{{1,6}} )?{_CLOCK}{_ARROW}{_CLOCK}(?!\d)", re.MULTILINE)
+_COUNTER = re.compile(rf"{_BLANK}*\d+\.?{_BLANK}*")
+_SETTING = re.compile(rf"\b[A-Za-z]\w{{0,10}}:\S+|^{_BLANK}+$")  # such as X1:40
 _POSITION = re.compile(r"\{\\an([1-9])")
 _MARKUP = re.compile(r"<(?=[ /]*[^\W\d_])|\{(?=\\|[A-Za-z]:)|&(?=#?\w{1,8};)|-(?=>)|\\(?=[Nnh])")
-_GUARDED = re.compile(rf"(?<=[<{{&\\-]){GUARD}")
+_GUARDED = re.compile(rf"(?<=[<{{&\\-]){GUARD}|^{GUARD}", re.MULTILINE)
 
 
 def read(text: str) -> Subtitles:
     cues = []
-    for start, end, _, lines in blocks(text):
+    for start, end, rest, lines in blocks(_TIMES.sub(_tidied, text)):
+        if rest and (words := _SETTING.sub("", rest).strip()):
+            lines.insert(0, words)
         while len(lines) > 1 and not lines[-1].strip() and lines[-2].strip().isdecimal() and lines[-3:-2] == [""]:
             lines.pop()  # a blank line between the next counter and its times
         body = "\n".join(lines[:-1] if _ends_with_counter(lines) else lines).strip()
@@ -45,12 +54,17 @@ def write(subtitles: Subtitles) -> str:
     return "".join(parts)
 
 
+def _tidied(times: re.Match[str]) -> str:
+    return "{}:{}:{},{} --> {}:{}:{},{}".format(*times.groups())
+
+
 def _ends_with_counter(lines: list[str]) -> bool:
-    return len(lines) > 1 and lines[-1].strip(" \t\ufeff").isdecimal()
+    return len(lines) > 1 and _COUNTER.fullmatch(lines[-1]) is not None
 
 
 def _escape(text: str) -> str:
-    return _MARKUP.sub(lambda match: match[0] + GUARD, text)
+    text = _MARKUP.sub(lambda match: match[0] + GUARD, text)
+    return _TIMES.sub(lambda times: GUARD + times[0], text)
 
 
 def _unescape(text: str) -> str:
