@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from captioner.gui import kit
@@ -27,12 +28,22 @@ def remember(**changes: object) -> None:
         FilesSettings.change(**changes)
 
 
+class _TickMenu(QMenu):
+    """Stays open while things are ticked with the mouse."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if action := self.actionAt(event.position().toPoint()):
+            action.toggle()
+        else:
+            super().mouseReleaseEvent(event)
+
+
 class _MenuBox(QComboBox):
     """Looks like its neighbours, but opens a menu in which several things can be ticked."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.menu = QMenu(self)
+        self.menu = _TickMenu(self)
         self.addItem("")
 
     def showPopup(self) -> None:

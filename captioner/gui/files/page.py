@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from captioner.domain.transcript import Segment
@@ -18,6 +19,7 @@ from captioner.jobs.inputs import find_media
 from captioner.storage.queue import Item, load_queue
 
 _SUBTITLE = "Turn recordings into subtitles."
+_MARGINS = 80
 
 
 class FilesPage(kit.Page):
@@ -54,7 +56,7 @@ class FilesPage(kit.Page):
         self.header.addWidget(self.watch_button)
         self.header.addWidget(kit.button("Add a folder…", self._browse_folder, icon="folder"))
         self.header.addWidget(kit.button("Add files…", self.browse, icon="plus"))
-        split = QSplitter(childrenCollapsible=False, handleWidth=12)
+        self._split = split = QSplitter(childrenCollapsible=False, handleWidth=12)
         for index, (side, share) in enumerate(((self.listing, 2), (self.preview, 3))):
             split.addWidget(side)
             split.setStretchFactor(index, share)
@@ -83,6 +85,12 @@ class FilesPage(kit.Page):
         self.preview.edit_button.clicked.connect(self._edit_selected)
         self.preview.again_button.clicked.connect(lambda: self.queue.again(self.listing.selected))
         self.shortcut("Ctrl+Return", "Start the queue", self.queue.start)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the text goes under the queue, so that nothing has to be scrolled to sideways."""
+        super().resizeEvent(event)
+        needed = self.listing.minimumSizeHint().width() + self.preview.minimumSizeHint().width() + _MARGINS
+        self._split.setOrientation(Qt.Orientation.Horizontal if self.width() >= needed else Qt.Orientation.Vertical)
 
     def browse(self) -> None:
         self.open_files(kit.choose_files(self, "Add recordings", kit.MEDIA_FILTER))

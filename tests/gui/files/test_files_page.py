@@ -105,6 +105,18 @@ def test_the_queue_takes_a_folder_and_goes_on_past_a_failure(qtbot, page, clip, 
     assert page.empty.isVisible()
 
 
+def test_several_formats_can_be_ticked_in_one_go(qtbot, page):
+    menu = page.outputs.formats_box.menu
+    page.outputs.formats_box.showPopup()
+
+    for name in ("vtt", "ttml"):
+        qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(page.outputs.formats[name]).center())
+
+    assert menu.isVisible()
+    assert page.outputs.values()["formats"] == ["srt", "vtt", "ttml"]
+    menu.close()
+
+
 def test_a_track_and_an_output_folder_can_be_chosen(qtbot, page, clip, tmp_path, monkeypatch):
     hush = write_wav(tmp_path / "hush.wav", silence(3))
     add(qtbot, page, ffmpeg("-i", clip.path, "-i", hush, "-map", 0, "-map", 1, "-c:a", "flac", tmp_path / "two.mka"))
