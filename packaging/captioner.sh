@@ -28,7 +28,7 @@ install_system() {
     ((${#missing[@]})) || return 0
     echo "Installing system packages: ${missing[*]}" >&2
     ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" apt-get update -qq >&2 || true # one unreachable source need not stop the others
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
@@ -55,7 +55,11 @@ set_up() {
     shift
     state=$(cat "$root/pyproject.toml" "${BASH_SOURCE[0]}" | cksum)
     [[ $(cat "$venv/set-up-$extra" 2>/dev/null) == "$state" ]] && return
-    install_system "$@"
+    if ! install_system "$@"; then
+        echo "Those packages were not installed, so the window or live audio may not work." \
+            "Ask an administrator for them, or delete $venv/set-up-all to try again." >&2
+        [[ $extra != test ]] || exit 1 # without them, files can still be transcribed, but tests would fail
+    fi
     install_python "$extra"
     echo "$state" | tee "$venv/set-up-all" >"$venv/set-up-$extra"
 }

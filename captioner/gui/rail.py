@@ -26,7 +26,6 @@ class RailButton(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.setProperty("role", "rail")
         self.setIcon(kit.icon(name, "muted", checked="accent"))
-        self.setIconSize(QSize(20, 20))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAccessibleName(self.title)
@@ -89,10 +88,12 @@ class Rail(QFrame):
 
     def fit(self, window: QSize) -> None:
         """Icons alone leave more of a small window to the page."""
-        roomy = _ROOMY * (kit.theme().text_percent / 100)
+        scale = kit.theme().text_percent / 100
+        roomy, icon = _ROOMY * scale, QSize(20, 20) * scale
         narrow = window.width() < roomy.width()
         self._brand.setVisible(window.height() >= roomy.height())
         self._name.setVisible(not narrow)
         for button in self.buttons.values():
             button.setText("" if narrow else f"  {button.title}")
-        self.setFixedWidth(63 if narrow else 76 + 100 * kit.theme().text_percent // 100)
+            button.setIconSize(icon)
+        self.setFixedWidth(43 + icon.width() + (0 if narrow else round(113 * scale)))

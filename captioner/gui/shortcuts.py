@@ -23,4 +23,4 @@ class ShortcutSheet(kit.Dialog):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.body.addWidget(self.table)
         self.add_button("Close", self.accept, primary=True)
-        self.resize(620, min(620, parent.height() - 40))
+        self.resize(700 * kit.theme().text_percent // 100, min(620, parent.height() - 40))

@@ -31,6 +31,7 @@ class ModelEntry:
     languages: tuple[str, ...] | None = None  # None for any
     translates_to: tuple[str, ...] = ()
     rank: int = 0
+    detector_rank: int = 0
     repo: str | None = None
     folder: Path | None = None  # of the user's own model
     downloadable: bool = False
@@ -178,6 +179,7 @@ def _entry(kind: str, spec: Spec[Any], card: ModelCard) -> ModelEntry:
         languages=None if card.languages is None else tuple(sorted(card.languages)),
         translates_to=tuple(sorted(card.translates_to)),
         rank=card.rank,
+        detector_rank=card.detector_rank,
         repo=card.repo,
         downloadable=bool(card.repo or card.own_files),
         ready=ready,

@@ -1,14 +1,18 @@
 import gc
+import os
 from functools import partial
 
 import pytest
 
+from captioner.extension.registry import registry
 from captioner.gui import kit
 from captioner.gui.kit import consent
 from captioner.gui.shell import Shell
 from captioner.worker import lanes
 from tests.support.leftovers import clear_away
 from tests.support.window import ThreadWorker
+
+os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")
 
 PATIENCE_MS = 120_000
 
@@ -39,6 +43,7 @@ def qtbot(qtbot):
 @pytest.fixture
 def threaded(monkeypatch):
     """Jobs run on threads of this process, where they see the test's plugins and patches."""
+    registry()  # or two threads might each make one
     monkeypatch.setattr(lanes, "Worker", ThreadWorker)
 
 

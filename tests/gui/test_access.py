@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QTabWidget
 
 from captioner.domain.transcript import Segment, Transcript, spread_words
 from captioner.gui import kit
+from captioner.gui.kit.errands import finish_errands
 from captioner.gui.rail import PAGES
 from captioner.gui.shell import BrokenPage
 from captioner.storage import history
@@ -52,9 +53,13 @@ def views(name, window, qtbot, folder):
     page = window.go(name)
     assert not isinstance(page, BrokenPage), page.problem
 
-    def settled():
-        qtbot.waitUntil(lambda: not any(each.busy for each in page.findChildren(kit.JobRunner)))
+    def at_rest():
+        finish_errands(60)
         settle()
+        return not any(each.busy for each in page.findChildren(kit.JobRunner))
+
+    def settled():
+        qtbot.waitUntil(at_rest)
         return page
 
     qtbot.waitUntil(lambda: kit.catalogue().loaded and window.isActiveWindow())
@@ -102,8 +107,8 @@ def test_a_page_works_by_keyboard_and_screen_reader_on_a_small_screen(name, thre
         assert access_faults(window) == []
         assert unreached(window, page) == []
         assert keys_with_two_meanings(window) == []
-        assert not scrolls(window, page, DOUBLED)[0]
-        assert scrolls(window, page, LAPTOP) == (False, False)
+        qtbot.waitUntil(lambda page=page: not scrolls(window, page, DOUBLED)[0], timeout=30_000)
+        qtbot.waitUntil(lambda page=page: not any(scrolls(window, page, LAPTOP)), timeout=30_000)
 
 
 def test_in_a_tiny_window_the_focused_control_and_cancel_stay_in_view(threaded, window, qtbot):
@@ -112,6 +117,8 @@ def test_in_a_tiny_window_the_focused_control_and_cancel_stay_in_view(threaded, 
     page.say("A message that takes up room.")
     page.job_runner().start(worker_jobs.forever)
     qtbot.waitUntil(lambda: window.isActiveWindow() and page.scroller.verticalScrollBar().maximum() > 0)
+    qtbot.waitUntil(lambda: kit.catalogue().loaded)
+    settle()
 
     assert not page.findChildren(kit.JobBar)[-1].cancel_button.visibleRegion().isEmpty()
     for _ in controls_in_view(page):

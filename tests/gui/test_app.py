@@ -21,6 +21,7 @@ def test_the_window_opens_light_and_never_imports_an_inference_library():
 
     assert report["visible"] and report["title"] == "Live – Captioner"
     assert not report["broken"]
+    assert "PySide6.QtWidgets" in report["at_start"]
     assert not SLOW_TO_IMPORT & set(report["at_start"])
     assert not INFERENCE & set(report["in_the_end"])
 

@@ -2,20 +2,27 @@
 
 import json
 import sys
+import threading
 
 
 def main():
-    from PySide6.QtCore import QTimer
+    imported = []  # by the window's own thread, which is what delays the start
+    sys.addaudithook(
+        lambda event, details: (
+            event == "import" and threading.current_thread() is threading.main_thread() and imported.append(details[0])
+        )
+    )
+    from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
     from captioner.cli.main import run
     from captioner.gui import kit, rail, shell
 
     def tour(window):
-        report = {"title": window.windowTitle(), "visible": window.isVisible(), "at_start": list(sys.modules)}
+        report = {"title": window.windowTitle(), "visible": window.isVisible(), "at_start": list(imported)}
         report["broken"] = [name for name in rail.PAGES if isinstance(window.go(name), shell.BrokenPage)]
         while not kit.catalogue().loaded:
-            QApplication.processEvents()
+            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         print(json.dumps(report | {"in_the_end": list(sys.modules)}))
         window.quit()
 

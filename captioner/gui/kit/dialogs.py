@@ -9,16 +9,16 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
 
+from captioner.audio.media_names import MEDIA_SUFFIXES
 from captioner.gui.kit.controls import button, label
 from captioner.gui.kit.focus import move_focus
 from captioner.gui.kit.layouts import boxed, column, row, scrolled
 from captioner.gui.kit.preferences import Preferences
 
 SUBTITLE_SUFFIXES = (".srt", ".vtt", ".ass", ".ssa", ".ttml", ".dfxp", ".sub", ".stl", ".json", ".captioner")
-_MEDIA = "wav mp3 m4a aac flac ogg oga opus wma aiff amr mp4 m4v mkv mka mov avi webm wmv mpg mpeg ts mts mxf flv 3gp"
 _TITLE_BAR = QSize(0, 32)
 
-MEDIA_FILTER = f"Audio and video ({' '.join(f'*.{suffix}' for suffix in _MEDIA.split())});;All files (*)"
+MEDIA_FILTER = f"Audio and video ({' '.join(f'*{suffix}' for suffix in MEDIA_SUFFIXES)});;All files (*)"
 SUBTITLE_FILTER = f"Subtitles ({' '.join(f'*{suffix}' for suffix in SUBTITLE_SUFFIXES)});;All files (*)"
 
 

@@ -42,7 +42,7 @@ class JobRunner(Runner):
         if self.ask_before_download and not (self._agreed and self._agreed.is_called(event.name)):
             parent = self.parent()
             window = parent if isinstance(parent, QWidget) else None
-            self._question = consent.ask(window, event, self._answer, *self._first_start(event))
+            self._question = consent.ask(window, event, self._answer, *self._advice(event))
         else:
             self._answer(True)
 
@@ -50,23 +50,29 @@ class JobRunner(Runner):
         self._question = None
         self._order(Consent(given))
 
-    def _first_start(self, download: Download) -> tuple[str, Action | None]:
-        """Advice and a third choice, for a job that would need the default model before it is downloaded."""
-        left_to_us = self._run.kwargs.get("model", "not a job that takes one") is None
-        if left_to_us and (pair := quick_start.offer(self._run.kwargs)):
-            default, small = pair
-            if default.is_called(download.name):
-                here = small.ready or any(map(small.is_called, self._fetched))
-                cost = "already here" if here else f"{format_size(small.size_bytes)}, licence {small.licence}"
-                advice = f"For a quick start, the less accurate {small.name} ({cost}) can stand in for now."
-                return advice, (f"Start with {small.name}", partial(self._restart_with, small))
-            if small.is_called(download.name):
-                advice = (
-                    "It is needed to find out which language is spoken. You are then asked about the best model for "
-                    f"that language. For English, that is {default.name} ({format_size(default.size_bytes)})."
-                )
-                return advice, None
-        return "", None
+    def _advice(self, download: Download) -> tuple[str, Action | None]:
+        """Why a model that the user did not choose is needed, and perhaps a third choice."""
+        choices = self._run.kwargs
+        if "model" not in choices:
+            return "", None
+        pair = None if choices["model"] else quick_start.offer(choices)
+        if pair and pair[0].is_called(download.name):
+            small = pair[1]
+            here = small.ready or any(map(small.is_called, self._fetched))
+            cost = "already here" if here else f"{format_size(small.size_bytes)}, licence {small.licence}"
+            advice = f"For a quick start, the less accurate {small.name} ({cost}) can stand in for now."
+            return advice, (f"Start with {small.name}", partial(self._restart_with, small))
+        detector = max(catalogue().models, key=lambda entry: entry.detector_rank, default=None)
+        chosen = choices.get("language") or (detector and detector.is_called(str(choices["model"])))
+        if chosen or not (detector and detector.is_called(download.name)):
+            return "", None
+        advice = "It finds out which language is spoken, and is not needed if you choose the language yourself."
+        if pair:
+            size = format_size(pair[0].size_bytes)
+            advice += (
+                f" You are then asked about the best model for that language: for English, {pair[0].name} ({size})."
+            )
+        return advice, None
 
     def _restart_with(self, model: "ModelEntry") -> None:
         self._question = None

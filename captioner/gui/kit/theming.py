@@ -56,6 +56,7 @@ class Theme(QObject):
         self._applied = (self.dark, self.text_percent)
         font = QFont(self._font)
         font.setPointSizeF(max(font.pointSizeF(), _MIN_POINTS) * self.text_percent / 100)
+        self._application.setStyleSheet("")  # Qt would restyle each widget once for every one of its ancestors
         self._application.setFont(font)
         self._application.setPalette(self._palette())
         self._application.setStyleSheet(self._sheet(font.pointSizeF()))

@@ -118,6 +118,8 @@ class ModelsPage(kit.Page):
     def _filter(self) -> None:
         words = self.search.text().casefold().split()
         shown = set()
+        for group in self._groups.values():
+            group.body.setEnabled(False)  # or each row that appears lays out all the others again
         for row in self.rows.values():
             entry = row.entry
             languages = map(
@@ -129,6 +131,8 @@ class ModelsPage(kit.Page):
             if visible:
                 shown.add(entry.kind)
         for kind, group in self._groups.items():
+            group.body.setEnabled(True)
+            group.body.invalidate()
             group.setVisible(kind in shown)
         if kit.catalogue().loaded:
             self._nothing.setText("No model matches. Clear the search, or add a folder of your own.")

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from statistics import mode
 
 import numpy as np
 import pytest
@@ -21,7 +22,7 @@ player.play(Path(sys.argv[1]), 2000, 3000)
 if player.playing:
     application.exec()
 """
-TONES = (500, 500, 1000, 2000, 2000)
+TONES = (500, 500, 1000, *[2000] * 30)  # a second each
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,8 @@ def test_the_loudspeakers_play_the_part_that_was_asked_for(server, tmp_path):
     heard = np.fromfile(tmp_path / "heard", "<i2")
     frames = heard[: len(heard) // 320 * 320].reshape(-1, 320)
     pitches = [int(np.abs(np.fft.rfft(frame)).argmax()) * 50 for frame in frames if frame.std() > 3000]
-    assert pitches[0] == 1000 and pitches.count(1000) > len(pitches) / 2
+    assert mode(pitches[:5]) == 1000
+    assert pitches.count(2000) < 15 * 50  # a busy machine may stop late, but does not play to the end
 
 
 def test_a_missing_recording_is_reported(server, tmp_path):

@@ -30,10 +30,10 @@ def test_a_download_can_be_cancelled_resumed_and_removed(page, hub, qtbot, tmp_p
     qtbot.waitUntil(lambda: any(path.stat().st_size > 1e6 for path in tmp_path.rglob("*.incomplete")))
     qtbot.waitUntil(lambda: row.progress.task.text().startswith("Downloading"))
     press(row, "Cancel")
-    qtbot.waitUntil(lambda: row.download_button.text() == "Resume")
+    qtbot.waitUntil(lambda: row.download_button.text() == "Resume" and not row.runner.busy)
     hub.flowing.set()
     press(row, "Resume whisper-tiny")
-    qtbot.waitUntil(lambda: row.state.text() == "Downloaded")
+    qtbot.waitUntil(lambda: row.state.text() == "Downloaded" and not row.runner.busy)
 
     assert hub.weights_asked_from[-1] > 0
     assert next(tmp_path.rglob("model.safetensors")).read_bytes() == WEIGHTS
