@@ -28,9 +28,9 @@ def processor_name() -> str:
     return " ".join(map(str, (openvino.get_version(), *about)))
 
 
-def compile_graph(model: Any, threads: int | None, **properties: Any) -> Any:
+def compile_graph(model: Any, threads: int | None) -> Any:
     """`model` is a graph or the path of one."""
-    return _core().compile_model(model, "CPU", _settings(threads) | properties)
+    return _core().compile_model(model, "CPU", _settings(threads))
 
 
 def import_graph(exported: mmap.mmap, threads: int | None) -> Any:

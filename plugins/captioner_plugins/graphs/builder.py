@@ -85,6 +85,10 @@ def like(values: Floats, node: Node) -> Node:
     return op.convert(op.constant(values), node.get_element_type())
 
 
+def look_up(table: Any, rows: Node) -> Node:
+    return op.gather(op.constant(table), rows, 0)  # a bare array would go through a Python list
+
+
 def convolve(frames: Node, weight: Floats, bias: Floats, stride: int = 1, pad: tuple[int, int] = (0, 0)) -> Node:
     """In floats. A weight of three dimensions runs along time alone; one with few input channels is grouped."""
     flat = weight.ndim == 3

@@ -31,7 +31,7 @@ def step(graph: Graph, config: Config) -> Any:
     """For each row: the last token, the LSTM's memory before it and an encoder frame give logits and a new memory."""
     width, layers, weights = config["decoder_hidden_size"], config["num_decoder_layers"], graph.weights
     tokens, memory, heard = graph.input([-1], np.int64), graph.input([-1, 2 * layers, width]), graph.input([-1, width])
-    frames = b.to_frames(op.gather(weights["decoder.embedding.weight"], tokens, 0), width)
+    frames = b.to_frames(b.look_up(weights["decoder.embedding.weight"], tokens), width)
     before, after = [b.to_frames(part, width) for part in op.split(memory, 1, 2 * layers).outputs()], []
     for index in range(layers):
         names = [f"decoder.lstm.{{}}_{source}_l{index}" for source in ("ih", "hh")]

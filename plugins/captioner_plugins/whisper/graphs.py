@@ -19,7 +19,7 @@ def early(graph: Graph, config: Config) -> Any:
     frames = b.narrow(b.to_frames(mels, bins))
     for name, stride in (("conv1", 1), ("conv2", 2)):
         frames = b.activate(b.convolve(frames, *weights.layer(f"model.encoder.{name}"), stride, (1, 1)), "gelu")
-    places = op.gather(weights["model.encoder.embed_positions.weight"], positions, 0)
+    places = b.look_up(weights["model.encoder.embed_positions.weight"], positions)
     frames = op.add(b.widen(frames), b.to_frames(places, config["d_model"]))
     return graph.finish([b.to_rows(_encoder_layers(graph, frames, bias, range(_merge_layer(config)), config))])
 
@@ -44,8 +44,8 @@ def step(graph: Graph, config: Config, aligning: Sequence[tuple[int, int]]) -> A
     tokens, position, parents = graph.input([-1], np.int64), graph.input([1], np.int64), graph.input([-1], np.int32)
     bias = graph.input([-1, 1, 1, -1])
     embedding = weights["model.decoder.embed_tokens.weight"]
-    rows = op.convert(op.gather(embedding.astype(np.float16), tokens, 0), np.float32)
-    frames = b.to_frames(op.add(rows, op.gather(weights["model.decoder.embed_positions.weight"], position, 0)), width)
+    rows = b.widen(b.look_up(embedding.astype(np.float16), tokens))
+    frames = b.to_frames(op.add(rows, b.look_up(weights["model.decoder.embed_positions.weight"], position)), width)
     by_clip = b.shape(b.length(bias, 0), -1, heads, size)
     nothing = op.broadcast(np.float32(0), b.shape(b.length(tokens, 0), heads, 0, size))
     sinks: list[Node] = []
