@@ -13,7 +13,7 @@ from captioner_plugins.training import whisper_trainee
 
 
 class WhisperOptions(RuntimeOptions):
-    beams: int | None = Field(None, ge=1, le=10, description="Wider is slower and often more accurate")
+    beams: int = Field(1, ge=1, le=10, description="Wider is slower and often more accurate")
     merge: bool = Field(True, description="Merge like frames inside the encoder, which is much quicker")
 
 

@@ -34,16 +34,21 @@ class FastModel:
                 1, 2, 0, 3
             )
             self._bias[slot, ..., :count] = bias[0]
-        self._slots, self._position = list(range(len(clips))), 0
-        self._networks["step"].reset()
+        self._slots = list(range(len(clips)))
+        self.rewind()
         return [sizes for _, sizes in merged]
+
+    def rewind(self) -> None:
+        self._position = 0
+        self._networks["step"].reset()
 
     def step(self, clips: Sequence[int], tokens: Sequence[int], parents: Sequence[int]) -> Sequence[Any]:
         for slot, clip in enumerate(clips):
-            if (was := self._slots.index(clip)) != slot:  # it takes the place of one that has ended
-                for array in (self._keys, self._values, self._bias[None]):
-                    array[:, slot] = array[:, was]
-        self._slots, count = list(clips), len(clips)
+            if (was := self._slots.index(clip)) != slot:  # it changes places with one that has ended
+                self._slots[slot], self._slots[was] = clip, self._slots[slot]
+                for layer in (*self._keys, *self._values, self._bias):
+                    layer[slot], layer[was] = layer[was], layer[slot].copy()
+        count = len(clips)
         self._position += 1
         return self._networks["step"](
             np.array(tokens, np.int64),

@@ -25,6 +25,9 @@ class Model(Protocol):
         The runtime may merge a clip's frames down to its share in `keep`; at 1, it keeps all the padding too.
         """
 
+    def rewind(self) -> None:
+        """Forget the tokens so far, and keep the clips."""
+
     def step(self, clips: Sequence[int], tokens: Sequence[int], parents: Sequence[int]) -> Sequence[Any]:
         """Probabilities of the next token, and attention over the encoder's outputs, with a row for each token.
 

@@ -1,7 +1,9 @@
 """Whisper's prompts, languages and results, for every runtime."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
+from math import ceil
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from captioner_plugins.decoding.tokens import Token, words_from
 from captioner_plugins.graphs.prepared import Networks, load_networks
 from captioner_plugins.whisper import graphs
 from captioner_plugins.whisper.fast import FastModel
+from captioner_plugins.whisper.hints import Hints
 from captioner_plugins.whisper.merging import Sizes
 from captioner_plugins.whisper.model import POSITION_MS, POSITION_SAMPLES, Model, alignment_heads
 from captioner_plugins.whisper.search import Path, Search
@@ -23,6 +26,7 @@ _DENSE = frozenset("am as bn bo gu hi hy ka km kn lo ml mr my ne pa sa si ta te"
 _KEEP = 0.6
 _FEW_FRAMES = 450  # merging below this saves little time
 _PADDING_ONLY = 0.999
+_TERM_BEAMS = 4
 
 
 def load(setup: Setup) -> "Whisper":
@@ -40,7 +44,8 @@ def load(setup: Setup) -> "Whisper":
     def exercise(drafts: Networks, clips: Sequence[Audio]) -> None:
         draft = Whisper(setup, FastModel(config, drafts))
         for clip in clips:
-            draft.recognise([clip], Request(hurry=True))
+            for part in np.array_split(clip, ceil(4 / draft.batch_size)):  # a large model's keys fill gigabytes
+                draft.recognise([part], Request(hurry=True))
 
     return Whisper(setup, FastModel(config, load_networks(setup.checkpoint, builders, exercise, setup.threads)))
 
@@ -53,9 +58,9 @@ class Whisper(Recogniser):
         config, card = setup.checkpoint.config, setup.card
         self._model, self._options = model, setup.options
         self._tokenizer = Tokenizer(setup.checkpoint)
-        self._most_tokens = config["max_target_positions"] - 4
+        self._positions = config["max_target_positions"]
         self._allowed = lru_cache(self._tokenizer.allowed)
-        self._booster = lru_cache(1)(lambda terms: Booster(terms, self._tokenizer.pieces, 1, 7, -1))
+        self._helpers = lru_cache(1)(self._helpers_for)
         self.batch_size = model.batch_size
         only = card.languages if card and card.has_one_language else None
         self.languages = only or tuple(self._tokenizer.languages) or ("en",)
@@ -79,17 +84,25 @@ class Whisper(Recogniser):
         language = request.language or self._likeliest_language(max(clips, key=len))
         written = request.translate_to or language
         per_second = 50 if written in _DENSE else 10 if written == "en" else 16
-        limits = [min(20 + per_second * len(clip) // SAMPLE_RATE, self._most_tokens) for clip in clips]
-        search = Search(
-            self._model,
-            self._tokenizer.end,
-            self._allowed(written if request.careful or written != "en" else None),
-            self._options.beams or (4 if request.vocabulary else 1),
-            self._booster(tuple(request.vocabulary)) if request.vocabulary else None,
-        )
+        limits = [min(20 + per_second * len(clip) // SAMPLE_RATE, self._positions - 4) for clip in clips]
+        allowed = self._allowed(written if request.careful or written != "en" else None)
+        prompt = partial(self._tokenizer.prompt, language, bool(request.translate_to))
         sizes = self._model.encode(clips, [self._keep(clip, request.careful) for clip in clips])
-        paths = search.run([self._tokenizer.prompt(language, bool(request.translate_to))] * len(clips), limits)
-        return [self._result(*each, written) for each in zip(clips, sizes, paths, strict=True)]
+        search = Search(self._model, self._tokenizer.end, allowed, self._options.beams)
+        paths = search.run(dict.fromkeys(range(len(clips)), prompt()), limits)
+        results = [self._result(clips[at], sizes[at], path, written) for at, path in paths.items()]
+        if request.vocabulary:
+            hints, booster = self._helpers(tuple(request.vocabulary))
+            prompts = {at: prompt(hint) for at, hint in hints.prompts([each.words for each in results]).items()}
+            room = self._positions - max(map(len, prompts.values()), default=0)
+            search = replace(search, beams=max(search.beams, _TERM_BEAMS), booster=booster)
+            for at, path in search.run(prompts, [min(limit, room) for limit in limits]).items():
+                hinted = self._result(clips[at], sizes[at], path, written)
+                results[at] = replace(results[at], words=hints.corrected(results[at].words, hinted.words))
+        return results
+
+    def _helpers_for(self, terms: Sequence[str]) -> tuple[Hints, Booster]:
+        return Hints(terms, self._tokenizer), Booster(terms, self._tokenizer.pieces, per_byte=1, most=4.5, blank=-1)
 
     @property
     def _sole_language(self) -> str | None:

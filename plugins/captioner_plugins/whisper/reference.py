@@ -27,9 +27,12 @@ class TorchModel:
         mels = np.stack([features(clip, config.num_mel_bins, config.max_source_positions).T for clip in clips])
         with torch.inference_mode():
             self._heard = self._model.model.encoder(torch.tensor(mels, device=self._model.device)).last_hidden_state
-        self._cache: Any = None
-        self._rows = len(clips)
+        self.rewind()
         return [np.ones(config.max_source_positions, np.int64) for _ in clips]
+
+    def rewind(self) -> None:
+        self._cache: Any = None
+        self._rows = 0
 
     def step(self, clips: Sequence[int], tokens: Sequence[int], parents: Sequence[int]) -> Sequence[Any]:
         return on_arrays(self._step, self._model)(np.repeat(clips, len(tokens) // len(clips)), tokens, parents)

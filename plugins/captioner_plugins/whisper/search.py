@@ -1,6 +1,6 @@
 """Beam search over a batch of clips, which leave the batch as they end."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, log
 
@@ -41,15 +41,16 @@ class Search:
     end: int
     allowed: NDArray[np.float32]
     beams: int
-    booster: Booster | None
+    booster: Booster | None = None
 
-    def run(self, prompts: Sequence[Sequence[int]], limits: Sequence[int]) -> list[Path]:
-        """The best path for each encoded clip. One that does not finish with the end token reached its limit."""
-        clips = list(range(len(prompts)))
-        for tokens in list(zip(*prompts, strict=True))[:-1]:
-            self.model.step(clips, tokens, clips)
-        alive = [[Path(prompt[-1], row=clip)] for clip, prompt in enumerate(prompts)]
-        ended: list[list[Path]] = [[] for _ in clips]
+    def run(self, prompts: Mapping[int, Sequence[int]], limits: Sequence[int]) -> dict[int, Path]:
+        """The best path for each encoded clip that has a prompt. One without the end token reached its limit."""
+        clips = list(prompts)
+        self.model.rewind()
+        for tokens in list(zip(*prompts.values(), strict=True))[:-1]:
+            self.model.step(clips, tokens, list(range(len(clips))))
+        alive = {clip: [Path(prompts[clip][-1], row=row)] for row, clip in enumerate(clips)}
+        ended: dict[int, list[Path]] = {clip: [] for clip in clips}
         while clips:
             width = max(len(alive[clip]) for clip in clips)
             rows = [path for clip in clips for path in (alive[clip] + alive[clip][:1] * width)[:width]]
@@ -65,7 +66,7 @@ class Search:
                 if not alive[clips[slot]]:
                     clips[slot] = clips[-1]
                     clips.pop()
-        return [max(paths, key=_merit) for paths in ended]
+        return {clip: max(paths, key=_merit) for clip, paths in ended.items()}
 
     def _grow(self, path: Path, row: int, shares: NDArray[np.float32], look: NDArray[np.float32]) -> Iterator[Path]:
         shares = shares * self.allowed
@@ -91,6 +92,9 @@ class Search:
         grown.sort(key=lambda path: -path.score)
         plain = max(grown, key=lambda path: path.score - path.spelling.credit)
         rivals = [path for path in grown if path is not plain and path.score > plain.score - _MARGIN]
+        # Each way into a term gets a place before any gets a second.
+        leaders = {path.spelling.begun: path for path in (*reversed(rivals), plain)}
+        rivals.sort(key=lambda path: leaders[path.spelling.begun] is not path)
         best = [plain, *rivals[: self.beams - 1]]
         ended += [path for path in best if path.token == self.end]
         bar = max(ended, key=_merit).score if ended else -inf

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +24,7 @@ class Tokenizer:
         if "<|notimestamps|>" not in ids:
             raise CaptionerError(f"'{checkpoint.name}' has no tokenizer. Save its processor in the same folder.")
         self._ids: dict[str, int] = ids
+        self._folder = checkpoint.folder
         self._size = checkpoint.config["vocab_size"]
         generation = checkpoint.config | checkpoint.read_json("generation_config.json")
         self._suppressed = generation.get("suppress_tokens") or []
@@ -33,10 +35,14 @@ class Tokenizer:
         self.languages = {code: token for code, token in named.items() if token is not None}
         self.tuned_for = self._tuned_language(generation)
 
-    def prompt(self, language: str | None, translate: bool) -> list[int]:
+    def prompt(self, language: str | None, translate: bool, earlier: Sequence[int] = ()) -> list[int]:
         task = self._ids["<|translate|>" if translate else "<|transcribe|>"]
         middle = [self.languages[language], task] if language in self.languages else []
-        return [self.start, *middle, self._ids["<|notimestamps|>"]]
+        before = [self._ids["<|startofprev|>"], *earlier] if earlier else []
+        return [*before, self.start, *middle, self._ids["<|notimestamps|>"]]
+
+    def encode(self, text: str) -> list[int]:
+        return list(self._encoder.encode(text, add_special_tokens=False).ids)
 
     def piece(self, token: int) -> bytes:
         return self._spellings[token].translate(_TO_BYTES).encode("latin-1", "ignore")
@@ -55,6 +61,16 @@ class Tokenizer:
             texts = ((piece + b"\xa4" * (piece[-2:-1] >= b"\xe0")).decode(errors="ignore") for piece in self.pieces)
             allowed[: self.end][foreign_tokens(texts, language)] = 0
         return allowed
+
+    @cached_property
+    def _encoder(self) -> Any:
+        import tokenizers
+
+        if not (whole := self._folder / "tokenizer.json").exists():
+            return tokenizers.ByteLevelBPETokenizer(str(self._folder / "vocab.json"), str(self._folder / "merges.txt"))
+        encoder = tokenizers.Tokenizer.from_file(str(whole))
+        encoder.encode_special_tokens = True  # a term stays text
+        return encoder
 
     @cached_property
     def _spellings(self) -> dict[int, str]:

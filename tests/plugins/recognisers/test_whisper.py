@@ -68,6 +68,6 @@ def test_a_model_with_a_short_decoder_like_turbos_does_not_claim_to_translate(tm
 
 def test_output_that_reaches_the_token_limit_is_marked(monkeypatch):
     whisper = load("whisper-tiny")
-    monkeypatch.setattr(whisper, "_most_tokens", 4)
+    monkeypatch.setattr(whisper, "_positions", 8)
 
     assert whisper.recognise([speak("Please keep your ticket until the end.")], Request("en"))[0].truncated
