@@ -1,7 +1,7 @@
 """Parakeet's features and its token-and-duration decoding, for every runtime."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from captioner_plugins.parakeet import LANGUAGES, graphs
 _FRAME_MS = 80
 _WINDOW = np.pad(np.hanning(400), 56)
 _LEAST_SAMPLES = 8 * HOP
+_ACRONYM_LETTERS, _SURE = 4, 0.5
 _CALMING = 6  # taken from the logits of capitals inside a word
 
 
@@ -43,10 +44,16 @@ def features(clip: Audio, bins: int) -> NDArray[np.float32]:
     return np.asarray((logs - logs.mean(axis=0)) / (logs.std(axis=0, ddof=1) + 1e-5), np.float32)
 
 
-def _shouts(result: Recognition) -> bool:
-    """Now and then the model slips into capitals, in which it spells badly."""
-    capitals = [word.text.isupper() and sum(map(str.isalpha, word.text)) > 1 for word in result.words]
-    return any(all(capitals[at : at + 3]) for at in range(len(capitals) - 2))
+def _shouts(result: Recognition, terms: Sequence[str]) -> bool:
+    """Now and then the model slips into capitals, in which it spells badly: three words, or a long and doubtful one."""
+    run = 0
+    for word in result.words:
+        letters = "".join(filter(str.isalpha, word.text))
+        loud = len(letters) > 1 and letters.isupper() and not any(letters in term for term in terms)
+        run = run + 1 if loud else 0
+        if run == 3 or (loud and len(letters) > _ACRONYM_LETTERS and (word.probability or 0) < _SURE):
+            return True
+    return False
 
 
 class Parakeet(Recogniser):
@@ -68,19 +75,24 @@ class Parakeet(Recogniser):
         bins = self._config["encoder_config"]["num_mel_bins"]
         heard = [self._networks["encoder"](features(clip, bins))[0].copy() for clip in clips]
         memory = np.zeros((2 * self._config["num_decoder_layers"], self._config["decoder_hidden_size"]), np.float32)
-        starts = [Hypothesis(clip, (self._blank, memory)) for clip in range(len(clips))]
         booster = self._booster(tuple(request.vocabulary)) if request.vocabulary else None
 
-        def decode(banned: NDArray[np.float32]) -> list[Recognition]:
-            found = search(partial(self._step, heard, banned), starts, [len(each) for each in heard], booster)
+        def decode(chosen: Sequence[int], banned: NDArray[np.float32]) -> list[Recognition]:
+            starts = [Hypothesis(slot, (self._blank, memory)) for slot in range(len(chosen))]
+            frames = [heard[at] for at in chosen]
+            found = search(partial(self._step, frames, banned), starts, list(map(len, frames)), booster)
             return [self._result(best.emitted) for best in found]
 
-        results = decode(self._banned(request.language))
-        if any(map(_shouts, results)):
-            inner_capitals = np.array([any(map(str.isupper, text[2 * text.startswith(" ") :])) for text in self._texts])
-            calmer = decode(self._banned(request.language) - np.float32(_CALMING) * inner_capitals)
-            results = [second if _shouts(first) else first for first, second in zip(results, calmer, strict=True)]
+        results = decode(range(len(clips)), self._banned(request.language))
+        if shouting := [at for at, result in enumerate(results) if _shouts(result, request.vocabulary)]:
+            calmer = decode(shouting, self._banned(request.language) - np.float32(_CALMING) * self._inner_capitals)
+            for at, result in zip(shouting, calmer, strict=True):
+                results[at] = result
         return results
+
+    @cached_property
+    def _inner_capitals(self) -> NDArray[np.bool_]:
+        return np.array([any(map(str.isupper, text[2 * text.startswith(" ") :])) for text in self._texts])
 
     def _step(
         self, heard: Sequence[NDArray[np.float32]], banned: NDArray[np.float32], due: Sequence[Hypothesis]

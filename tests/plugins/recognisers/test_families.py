@@ -12,8 +12,9 @@ import captioner
 from captioner.domain.choices import Choices
 from captioner.domain.transcript import text_of
 from captioner.evaluation.alignment import word_error_rate
-from captioner.extension import RecogniserSpec, Request
+from captioner.extension import RecogniserSpec, Recognition, Request, Word
 from captioner.models import catalogue
+from captioner_plugins.parakeet.recogniser import _shouts
 from tests.support.speech import silence, speak
 
 FIRST, SECOND = "The train leaves at noon.", "Please keep your ticket until the end of the journey."
@@ -108,3 +109,13 @@ def test_parakeet_is_brought_back_when_it_slips_into_capitals(monkeypatch):
 
     assert result.words
     assert not any(word.text[1:].isupper() for word in result.words)
+
+
+@pytest.mark.parametrize(
+    ("text", "probability", "slipped"),
+    [("a HEREDITIDY", 0.3, True), ("UNESCO said", 0.9, False), ("the NATO,", 0.3, False), ("a KUBECON", 0.1, False)],
+)
+def test_a_long_doubtful_word_in_capitals_is_a_slip_unless_it_is_a_term(text, probability, slipped):
+    result = Recognition([Word(each, 0, 1, probability) for each in text.split()])
+
+    assert _shouts(result, ["KUBECON Europe"]) is slipped
