@@ -10,6 +10,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
+from PyInstaller.depend.bindepend import resolve_library_path
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
@@ -46,6 +47,15 @@ def own_modules():
             yield ".".join(path.relative_to(folder.parent).with_suffix("").parts).removesuffix(".__init__")
 
 
+def loaded_by_name():
+    """Qt brings libpulse along, and the system's libpulse-simple would not match it."""
+    if sys.platform != "linux":
+        return []
+    if not (path := resolve_library_path("libpulse-simple.so.0")):
+        raise SystemExit("PulseAudio's client library is missing. Install libpulse0.")
+    return [(path, ".")]
+
+
 def icon(suffix):
     reader = QImageReader(str(ICON))
     reader.setScaledSize(QSize(256, 256))
@@ -64,6 +74,7 @@ def program(name, console):
 found = distributions()
 analysis = Analysis(
     [str(HERE / "launcher.py")],
+    binaries=loaded_by_name(),
     hiddenimports=[*own_modules(), *standard_library()],
     excludes=[*kept_from_analysis(), *LEFT_OUT],
     datas=[data for package in OURS for data in collect_data_files(package, include_py_files=True, excludes=["**/*.pyc"])],

@@ -26,6 +26,7 @@ KINDS: dict[str, type[Spec[Any]]] = {
     "enricher": EnricherSpec,
     "metric": MetricSpec,
 }
+_HOOKS = {f"captioner_{word}s": kind for word, kind in KINDS.items()}
 
 
 @dataclass(frozen=True)
@@ -57,16 +58,19 @@ class Registry:
         specs = []
         try:
             self._manager.register(plugin)
-            self._manager.check_pending()
-            if not self._manager.get_hookcallers(plugin):
-                raise ValueError("it implements no hook. Mark a captioner_* function with @hookimpl")
-            for word, kind in KINDS.items():
-                for offered in getattr(self._manager.hook, f"captioner_{word}s")():
+            marked = {caller.name for caller in self._manager.get_hookcallers(plugin) or ()}
+            if not marked or marked - set(_HOOKS):
+                wrong = f"there is no hook {min(marked - set(_HOOKS))}" if marked else "it implements no hook"
+                raise ValueError(f"{wrong}. Mark one of {', '.join(_HOOKS)} with @hookimpl")
+            for hook, kind in _HOOKS.items():
+                taken = set(self.specs(kind))
+                for offered in getattr(self._manager.hook, hook)():
                     for spec in [offered] if isinstance(offered, Spec) else offered:
                         if not isinstance(spec, kind):
-                            raise TypeError(f"captioner_{word}s must give {kind.__name__} objects")
-                        if spec.name in self.specs(kind):
-                            raise ValueError(f"another plugin already offers the {word} '{spec.name}'")
+                            raise TypeError(f"{hook} must give {kind.__name__} objects")
+                        if spec.name in taken:
+                            raise ValueError(f"another plugin or spec is already called '{spec.name}'")
+                        taken.add(spec.name)
                         specs.append(spec)
         finally:
             if self._manager.is_registered(plugin):

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from captioner.extension import RecogniserSpec, hookimpl
 from tests.support import option_plugin
 from tests.support.fake_hub import FILES, WEIGHTS, fake_hub
 
@@ -109,11 +110,19 @@ def test_plugins_are_listed_with_their_options_and_errors(cli, add_plugin):
     assert json.loads(cli("plugins", "--json").out)["plugins"][-2]["offers"][0]["name"] == "toy"
 
 
-def test_a_plugin_whose_author_forgot_the_decorator_says_so(cli, add_plugin):
-    class Forgetful:
-        def captioner_metrics(self):
-            return ()
+@pytest.mark.parametrize(
+    ("hook", "function", "words"),
+    [
+        ("captioner_recognisers", lambda: (), "it implements no hook"),
+        (
+            "captioner_recognizers",
+            hookimpl(lambda: ()),
+            "no hook captioner_recognizers. Mark one of captioner_recognisers",
+        ),
+        ("captioner_recognisers", hookimpl(lambda: [RecogniserSpec(name="a", load=print)] * 2), "already called 'a'"),
+    ],
+)
+def test_an_authors_slip_is_named(cli, add_plugin, hook, function, words):
+    add_plugin(type("Slip", (), {hook: staticmethod(function)}), "slip")
 
-    add_plugin(Forgetful(), "forgetful")
-
-    assert "forgetful\n  failed to load: ValueError: it implements no hook" in cli("plugins").out
+    assert words in cli("plugins").out.partition("slip\n  failed to load")[2]

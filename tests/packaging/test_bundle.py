@@ -5,9 +5,12 @@ import os
 import re
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 import captioner
 from tests.support.installing import PROJECT, install_examples, run, wait_for, window_of
@@ -87,6 +90,15 @@ def test_it_lists_licences_and_holds_no_gpl_library(program):
     assert [name for name in parts if f"| {name.lower()} " not in re.sub("[-.]", "_", index.lower())] == []
     assert [path.stat().st_size < 50_000 for path in libraries if "libx26" in path.name] == [True, True]
     assert not [path for path in libraries if re.search("readline|gdbm|VirtualKeyboard", path.name)]
+
+
+def test_it_holds_every_dependency_and_both_halves_of_the_audio_client(program):
+    inside = program.parent / "_internal"
+    needs = map(Requirement, tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]["dependencies"])
+    wanted = {canonicalize_name(need.name) for need in needs if not need.marker or need.marker.evaluate()}
+
+    assert wanted - {canonicalize_name(path.name.split("-")[0]) for path in inside.glob("*.dist-info")} == set()
+    assert (inside / "libpulse.so.0").exists() and (inside / "libpulse-simple.so.0").exists()
 
 
 def test_it_adds_itself_to_the_menu(program, tmp_path):
