@@ -10,6 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from captioner.domain.sound import SAMPLES_PER_MS, Audio
+from captioner.models.openvino_runtime import compile_graph
 
 FRAME_SAMPLES = 512
 FRAME_MS = FRAME_SAMPLES // SAMPLES_PER_MS
@@ -24,14 +25,11 @@ _FORGET_FRAMES = 120  # long music or noise leaves the network's memory deaf to 
 
 @cache
 def _network() -> Any:
-    import openvino
-
     # The package is not imported: that would load torch and limit it to one thread.
     package = find_spec("silero_vad")
     assert package and package.origin
     path = Path(package.origin).parent / "data" / "silero_vad_16k_sequence.onnx"
-    settings = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False, "INFERENCE_NUM_THREADS": 1}
-    return openvino.Core().compile_model(path, "CPU", settings)
+    return compile_graph(path, threads=1)
 
 
 class SpeechDetector:

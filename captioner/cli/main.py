@@ -16,7 +16,7 @@ from captioner.domain.events import listening
 
 # Each is a module of this package whose `command` is a function or a typer.Typer.
 COMMANDS = (
-    *("transcribe", "watch", "live", "translate", "align", "convert", "check", "embed", "history"),
+    *("transcribe", "watch", "live", "translate", "align", "edit", "convert", "check", "embed", "history"),
     *("score", "compare", "correlate", "corpus", "finetune"),
     *("models", "plugins", "devices", "doctor"),
 )

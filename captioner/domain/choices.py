@@ -38,5 +38,7 @@ class Choices:
         if self.translator and not self.translate_to:
             raise UsageError("A translator needs a target language. Add --translate-to.")
         object.__setattr__(self, "model", str(self.model) if self.model else None)
-        object.__setattr__(self, "vocabulary", tuple(self.vocabulary))
+        object.__setattr__(
+            self, "vocabulary", tuple(" ".join(term.split()) for term in self.vocabulary if term.strip())
+        )
         object.__setattr__(self, "speakers", self.speakers or self.speaker_count is not None)

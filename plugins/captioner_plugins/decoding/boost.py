@@ -19,7 +19,7 @@ class Booster:
     def __init__(self, terms: Sequence[str], pieces: Sequence[bytes], per_byte: float, most: float, blank: int) -> None:
         """`pieces` are the tokens' bytes. A word begins with a space."""
         self.blank = blank
-        spelt = {" " + " ".join(term.split()) for term in terms if term.strip()}
+        spelt = {f" {term}" for term in terms}
         self._terms = sorted({form.encode() for term in spelt for form in (term, term[:2].upper() + term[2:])})
         self._pieces = pieces
         self._ids = {piece: at for at, piece in enumerate(pieces) if piece}
