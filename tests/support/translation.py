@@ -70,6 +70,17 @@ def _saved(folder, model_class, config, *parts):
     return model
 
 
+def _as_published(folder, model, **tokenizer_config):
+    """These were saved years ago: pickled, and with few settings for the tokeniser."""
+    import torch
+
+    for name in ("model.safetensors", "added_tokens.json"):
+        (folder / name).unlink(missing_ok=True)
+    torch.save(model.state_dict(), folder / "pytorch_model.bin")
+    (folder / "tokenizer_config.json").write_text(json.dumps(tokenizer_config))
+    return folder
+
+
 def tiny_marian(folder, source="en", target="de", tags=()):
     import torch
     from transformers import MarianConfig, MarianMTModel, MarianTokenizer
@@ -82,11 +93,12 @@ def tiny_marian(folder, source="en", target="de", tags=()):
     )
     pad = len(tokens) - 1
     config = MarianConfig(vocab_size=pad + 1, pad_token_id=pad, decoder_start_token_id=pad, eos_token_id=0, **_SIZES)
+    config.activation_function, config.scale_embedding = "swish", True
     model = _saved(folder, MarianMTModel, config, tokenizer)
     with torch.no_grad():
         model.get_input_embeddings().weight[pad] = 0  # as in every published one
-    model.save_pretrained(folder)
-    return folder
+        model.final_logits_bias.normal_()[0, pad] = -1e9
+    return _as_published(folder, model, source_lang=source, target_lang=target)
 
 
 def tiny_m2m100(folder):
@@ -96,8 +108,8 @@ def tiny_m2m100(folder):
     vocabulary = _numbered(folder / "vocab.json", ["<s>", "<pad>", "</s>", "<unk>", *pieces])
     tokenizer = M2M100Tokenizer(vocabulary, str(folder / "sentencepiece.bpe.model"))
     config = M2M100Config(vocab_size=len(pieces) + 4 + 100 + 8, **_SIZES)  # with the languages and the padding words
-    _saved(folder, M2M100ForConditionalGeneration, config, tokenizer)
-    return folder
+    model = _saved(folder, M2M100ForConditionalGeneration, config, tokenizer)
+    return _as_published(folder, model, additional_special_tokens=list(tokenizer.lang_token_to_id))
 
 
 def _letters():

@@ -12,21 +12,22 @@ from captioner.domain.events import Progress, emit
 from captioner.extension import Checkpoint
 from captioner.models.download import check_space
 from captioner.models.hub import weight_files
-from captioner.storage.folders import cache_folder
+from captioner.storage.folders import prepared_folder
 from captioner.storage.locks import exclusively
 
 
 def converted(checkpoint: Checkpoint, precision: str) -> Path:
     weights = [path.stat() for path in weight_files(checkpoint.folder)]
-    family = _digest(checkpoint.folder, precision)
-    version = _digest(ctranslate2.__version__, *((stat.st_size, stat.st_mtime_ns) for stat in weights))
-    folder = cache_folder("translators") / f"{family}-{version}"
+    stamps = ctranslate2.__version__, [(stat.st_size, stat.st_mtime_ns) for stat in weights]
+    version = hashlib.sha256(repr(stamps).encode()).hexdigest()[:16]
+    folder = prepared_folder(checkpoint.folder) / f"{precision}-{version}"
     if folder.is_dir():
         return folder
-    with exclusively(folder.with_name(family), f"Waiting for {checkpoint.name} to be prepared"):
+    with exclusively(folder.parent, f"Waiting for {checkpoint.name} to be prepared"):
         if not folder.is_dir():
             emit(Progress(f"Preparing {checkpoint.name}"))
-            for outdated in folder.parent.glob(f"{family}-*"):
+            folder.parent.mkdir(exist_ok=True)
+            for outdated in folder.parent.glob(f"{precision}-*"):
                 shutil.rmtree(outdated)
             check_space(folder.parent, sum(stat.st_size for stat in weights) // 2, checkpoint.name)
             _convert(checkpoint, folder.with_suffix(".part"), precision).rename(folder)
@@ -50,7 +51,3 @@ def _convert(checkpoint: Checkpoint, draft: Path, precision: str) -> Path:
     with warnings.catch_warnings(action="ignore"):
         converter.convert(str(draft), quantization=precision)
     return draft
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]

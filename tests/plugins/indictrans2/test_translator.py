@@ -55,6 +55,51 @@ def test_telugu_reaches_the_model_in_devanagari_pieces_after_two_whole_tags(tmp_
     assert [translator.supports(*pair) for pair in (("te", "en"), ("en", "te"), ("de", "en"))] == [True, False, False]
 
 
+def taught(folder, source, target):
+    """A real CTranslate2 model in the published layout, which has learnt one pair of token lists by heart."""
+    import torch
+    from ctranslate2.converters.transformers import M2M100Loader
+    from transformers import M2M100Config, M2M100ForConditionalGeneration
+
+    size = 4 + len(source) + len(target)
+    vocabularies = [["<s>", "<pad>", "</s>", "<unk>", *dict.fromkeys(side)] for side in (source, target)]
+    given, wanted = (
+        torch.tensor([[known.index(token) for token in (*side, "</s>")]])
+        for side, known in zip((source, target), vocabularies, strict=True)
+    )
+    torch.manual_seed(0)
+    layers = {"encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 32, "decoder_ffn_dim": 32}
+    model = M2M100ForConditionalGeneration(M2M100Config(vocab_size=size, d_model=64, **layers)).eval()
+    optimiser = torch.optim.Adam(model.parameters(), 0.01)
+    for _ in range(80):
+        optimiser.zero_grad()
+        model(input_ids=given, labels=wanted).loss.backward()
+        optimiser.step()
+    with torch.no_grad():
+        spec = M2M100Loader().get_model_spec(model)
+        reads, writes = ([*known, *map(str, range(len(known), size))] for known in vocabularies)
+        spec.register_source_vocabulary(reads)
+        spec.register_target_vocabulary(writes)
+        spec.config.add_source_eos, spec.config.decoder_start_token = True, "</s>"
+        spec.validate()
+        spec.optimize()
+        spec.save(str(folder))
+
+
+@pytest.mark.parametrize(
+    ("text", "languages", "tags", "written", "expected"),
+    [
+        (TRAIN, ("te", "en"), ["tel_Telu", "eng_Latn"], "▁The ▁train ▁' s ▁here ▁.", "The train's here."),
+        ("The train.", ("en", "te"), ["eng_Latn", "tel_Telu"], "▁रै लु ▁वच् चिंदि ▁.", TRAIN),
+    ],
+)
+def test_a_real_ctranslate2_model_gives_text_in_the_targets_script(tmp_path, text, languages, tags, written, expected):
+    model, pieces = conversion(tmp_path, prepare(text, languages[0])[0])
+    taught(model, [*tags, *pieces], written.split())
+
+    assert load(tmp_path).translate([text], *languages) == [expected]
+
+
 def test_a_sentence_longer_than_the_model_takes_is_split_and_not_cut(tmp_path, engine):
     conversion(tmp_path, ENGLISH)
     long = " ".join(f"word{at}" for at in range(70))

@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -6,7 +8,7 @@ from captioner.domain.errors import UsageError
 from captioner.extension import RecogniserSpec, Request
 from captioner.models import catalogue
 from captioner.pipeline.systems import System, pick_system
-from tests.support.translation import TELUGU, tiny_seamless
+from tests.support.translation import TELUGU, tiny_seamless, train_pieces
 
 NOISE = np.random.default_rng(0).normal(0, 0.1, 8000).astype(np.float32)
 
@@ -56,3 +58,35 @@ def test_languages_that_it_cannot_write_or_tell_are_refused(seamless):
 
 def test_a_folder_of_it_translates_directly(folder):
     assert pick_system(Choices(model=folder, translate_to="en"), "te") == System(folder, direct=True)
+
+
+def test_the_published_layout_gives_what_the_whole_model_writes(tmp_path):
+    """It holds the parts that speak too, and a SentencePiece model in place of a tokenizer.json."""
+    import torch
+    from transformers import SeamlessM4TFeatureExtractor, SeamlessM4Tv2Config, SeamlessM4Tv2Model
+
+    tokens = ["<pad>", "<unk>", "<s>", "</s>", *train_pieces(tmp_path / "sentencepiece.bpe.model", TELUGU), "__tel__"]
+    special = {at: {"content": token, "special": True} for at, token in enumerate(tokens) if token[0] in "<_"}
+    sizes = {name: 16 for name in vars(SeamlessM4Tv2Config()) if name.endswith(("_dim", "_size", "_channel"))}
+    sizes = {
+        name: size for name, size in sizes.items() if not any(part in name for part in ("kernel", "input", "chunk"))
+    }
+    sizes |= {name: 1 for name in vars(SeamlessM4Tv2Config()) if name.endswith("_layers")}
+    sizes |= {"vocab_size": len(tokens), "upsample_initial_channel": 32, "initializer_range": 1.0}
+    torch.manual_seed(0)
+    whole, features = SeamlessM4Tv2Model(SeamlessM4Tv2Config(**sizes)).eval(), SeamlessM4TFeatureExtractor()
+    for part in (whole, features):
+        part.save_pretrained(tmp_path)
+    codes = {"text_decoder_lang_to_code_id": {"tel": len(tokens) - 1}}
+    for name, content in {
+        "generation_config": {"decoder_start_token_id": 3, "eos_token_id": 3, "pad_token_id": 0, **codes},
+        "tokenizer_config": {"tokenizer_class": "SeamlessM4TTokenizer", "added_tokens_decoder": special},
+    }.items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(content))
+
+    (result,) = catalogue.load(RecogniserSpec, str(tmp_path), Choices(device="cpu")).recognise([NOISE], Request("te"))
+
+    inputs, written = features(NOISE, sampling_rate=16_000, return_tensors="pt"), [3, len(tokens) - 1]
+    while len(written) < 2 + 24 and written[-1] != 3:
+        written.append(int(whole(**inputs, decoder_input_ids=torch.tensor([written])).logits[0, -1].argmax()))
+    assert result.text == "".join(tokens[at] for at in written if at not in special).replace("▁", " ").strip() != ""

@@ -24,7 +24,7 @@ def load(name, **options):
 @pytest.fixture
 def own_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("CAPTIONER_CACHE", str(tmp_path / "cache"))
-    return tmp_path / "cache" / "translators"
+    return tmp_path / "cache" / "prepared"
 
 
 @pytest.mark.parametrize(
@@ -85,10 +85,10 @@ def test_every_flores_code_is_one_that_nllb_knows():
 
 def test_a_checkpoint_that_changes_is_converted_afresh_and_the_old_copy_goes(tmp_path, own_cache):
     load(tiny_marian(tmp_path / "model"))
-    (first,) = own_cache.iterdir()
+    (first,) = own_cache.glob("*/int8-*")
 
     assert load(tiny_marian(tmp_path / "model", "en", "dra", [">>tel<<"])).supports("en", "te")
-    (second,) = own_cache.iterdir()
+    (second,) = own_cache.glob("*/int8-*")
     assert second != first
 
 
