@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from captioner.audio.media_names import media_beside
 from captioner.domain.errors import CaptionerError
 from captioner.domain.events import Notice, emit
 from captioner.domain.transcript import Transcript
@@ -13,7 +14,6 @@ from captioner.subtitles.building import build_cues
 from captioner.subtitles.profiles import load_profile
 from captioner.subtitles.reading import READABLE, read_content
 
-_MEDIA = "mp4 mkv mov webm m4v avi mpg ts mxf wmv wav flac mp3 m4a opus ogg aac"
 _TEXT = (".txt", ".sub", ".stl", ".tsv")  # not media, so that the reader of subtitles says what is wrong
 
 
@@ -86,7 +86,6 @@ def _earlier_work(path: Path) -> tuple[Document, Path] | None:
 
 def _media_beside(path: Path, document: Document) -> Path | None:
     """A moved recording of the same name, or the one that the file is named after, as in talk.de.srt."""
-    stems = dict.fromkeys((path.stem, Path(path.stem).stem))
-    names = [f"{stem}.{end}" for stem in stems for suffix in _MEDIA.split() for end in (suffix, suffix.upper())]
-    names = [document.media.name] if document.media else names
-    return next((found for name in names if (found := path.parent / name).is_file()), None)
+    if document.media is None:
+        return media_beside(path)
+    return moved if (moved := path.with_name(document.media.name)).is_file() else None

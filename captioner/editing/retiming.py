@@ -63,8 +63,8 @@ def stretched(cues: Sequence[Cue], factor: float, offset_ms: float) -> list[Cue]
     """Every time, of cues and of words, multiplied by `factor` and then moved."""
 
     def moved(items: Sequence[Cue] | Sequence[Word], edge: str) -> list[int]:
-        offset = offset_ms + 0.5
-        times = [int(time * factor + offset) for time in map(attrgetter(edge), items)]
+        old, offset = map(attrgetter(edge), items), round(offset_ms)
+        times = [time + offset for time in old] if factor == 1 else [round(time * factor) + offset for time in old]
         return times if min(times, default=0) >= 0 else [max(time, 0) for time in times]
 
     starts, ends = moved(cues, "start_ms"), moved(cues, "end_ms")

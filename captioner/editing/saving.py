@@ -1,6 +1,7 @@
 """Keeping a document on disk while it is edited."""
 
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -38,11 +39,17 @@ class Saver:
 
     def _write(self, document: Document) -> None:
         # Holding each cue keeps its id from being used again.
-        lines = {id(cue): self._lines.get(id(cue)) or (cue, line_of(cue)) for cue in document.cues or ()}
+        lines = {id(cue): self._lines.get(id(cue)) or _encoded(cue, at) for at, cue in enumerate(document.cues or ())}
         if history.holds(self.path):
             self.path.parent.mkdir(mode=0o700, exist_ok=True)
         save_document(document, self.path, lambda cue: lines[id(cue)][1])
         self.saved, self._stamp, self._lines = document, _stamp(self.path), lines
+
+
+def _encoded(cue: Cue, index: int) -> tuple[Cue, bytes]:
+    if index % 16 == 0:
+        time.sleep(0)  # or the window would wait 5 ms for the interpreter at each call
+    return cue, line_of(cue)
 
 
 def _stamp(path: Path) -> tuple[int, int, int] | None:

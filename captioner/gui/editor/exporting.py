@@ -23,6 +23,7 @@ class Exporter:
         display = self._space.editor.display
         kinds = f"{EXPORTS[suffix]} (*.{suffix})"
         if path := kit.choose_save(self._page, "Export", self._suggested(display, suffix), kinds):
+            # The dialog takes the "de" of talk.de for a suffix.
             if path.suffix[1:].lower() not in EXPORTS and (path := path.with_name(f"{path.name}.{suffix}")).exists():
                 raise UsageError(f"{path} exists already. Choose it by its full name to replace it.")
             self._write(path)
