@@ -23,8 +23,6 @@ COMMANDS = (
 
 
 def main() -> None:
-    if getattr(sys, "frozen", False):  # the bundle starts its workers through this program too
-        import_module("multiprocessing").freeze_support()
     sys.exit(run(sys.argv[1:]))
 
 
