@@ -92,16 +92,7 @@ class _Log:
 
 def _report(tuned: Tuned) -> str:
     task = ["--translate-to", tuned.translate_to] if tuned.translate_to else []
-    compare = [
-        "captioner",
-        "compare",
-        str(tuned.held_out),
-        "--system",
-        tuned.base,
-        "--system",
-        str(tuned.folder),
-        *task,
-    ]
+    arguments = [str(tuned.held_out), "--system", tuned.base, "--system", str(tuned.folder), *task]
     scores = " → ".join(f"{point.score:.1f}" for point in tuned.evaluations)
     return "\n".join(
         [
@@ -109,7 +100,7 @@ def _report(tuned: Tuned) -> str:
             f"Dev {tuned.best.metric}: {scores}",
             str(tuned),
             f"The model is in {tuned.folder}. To compare it with its base:",
-            f"  {shlex.join(compare)}",
+            f"  captioner compare {shlex.join(arguments)}",
         ]
     )
 

@@ -21,6 +21,5 @@ def sound_flags(audio: Audio) -> list[str]:
     padded = np.mean(~frames.any(axis=1)) > 0.03 and quiet < loud - _LEAST_RANGE_DB / 2  # synthetic or gated
     sizes = np.abs(audio)
     near_peak = np.mean(sizes >= _NEAR_PEAK * np.percentile(sizes, 99.9))
-    return [NOISE] * bool(loud - quiet < _LEAST_RANGE_DB and not padded) + [CLIPPING] * bool(
-        near_peak > _MOST_NEAR_PEAK
-    )
+    faults = {NOISE: loud - quiet < _LEAST_RANGE_DB and not padded, CLIPPING: near_peak > _MOST_NEAR_PEAK}
+    return [flag for flag, found in faults.items() if found]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
+from captioner.audio.media_names import MEDIA_SUFFIXES, media_beside
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Notice, Progress, emit
 from captioner.domain.transcript import Transcript
@@ -16,7 +17,6 @@ from captioner.storage.tables import read_lines
 
 TIMED = (".captioner", ".json", ".srt", ".vtt", ".ass", ".ssa", ".ttml", ".dfxp", ".xml")
 TABLES = (".tsv", ".csv", ".jsonl", ".ndjson")
-_MEDIA = (".wav", ".flac", ".opus", ".ogg", ".mp3", ".m4a", ".mp4", ".mkv", ".webm", ".mov")
 _IN_FOLDERS = (*TIMED[:-1], ".txt", ".lab")  # in order of preference
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".pdf", ".rtf")
 _NOT_DATA = re.compile(r"readme|licen[cs]e|copying|manifest", re.IGNORECASE)
@@ -49,14 +49,14 @@ class Reader:
             raise CaptionerError(f"{path} is not plain text. Save it as CSV or as a text file.")
         if suffix in TABLES:
             return texts_of_table(path, self.columns, self.references)
-        text = self._single(path)
+        text = self._single(path, media_beside(path))
         if suffix in TIMED:
             return [text]
         if any(is_header(line.text.split("\t"), self.columns) for line in text.lines[:10]):  # as Excel saves "text"
             return texts_of_table(path, self.columns, self.references)
         return [_with_ids(text)]
 
-    def _single(self, path: Path) -> Text:
+    def _single(self, path: Path, media: Path | None) -> Text:
         if path.suffix.lower() in TIMED:
             text = Text.of(self.read_timed(path), path.name)
         else:
@@ -65,19 +65,21 @@ class Reader:
             if self.columns[0].lower() not in ("transcript", "text", "translation"):
                 raise UsageError(f"{path} has no column '{self.columns[0]}'. Choose transcript or translation.")
             text = text.side(self.columns[0].lower() == "translation")
-        if self.references and path.suffix.lower() not in TIMED:
+        if not media or (self.references and path.suffix.lower() not in TIMED):
             return text
-        audio = next((file.resolve() for suffix in _MEDIA if (file := path.with_suffix(suffix)).is_file()), None)
-        return Text(text.name, [replace(line, audio=audio) for line in text.lines]) if audio else text
+        audio = media.resolve()
+        return Text(text.name, [replace(line, audio=audio) for line in text.lines])
 
     def _folder(self, folder: Path) -> Text:
         """Each file is a recording, with its name as the id."""
-        found = defaultdict(list)
+        found, media = defaultdict(list), {}
         for path in sorted(folder.rglob("*")):
             inner = path.relative_to(folder)
             hidden = any(part.startswith(".") for part in inner.parts) or _NOT_DATA.fullmatch(path.stem)
             if path.suffix.lower() in _IN_FOLDERS and not hidden and path.is_file():
                 found[inner.with_suffix("").as_posix()].append(path)
+            elif path.suffix.lower() in MEDIA_SUFFIXES:
+                media[inner.with_suffix("").as_posix()] = path
         if not found:
             raise CaptionerError(f"{folder} holds no text, subtitle or JSON files. Choose another folder.")
         lines, rivals = [], []
@@ -85,7 +87,7 @@ class Reader:
             emit(Progress(f"Reading {folder.name}", done, len(found)))
             path = min(paths, key=lambda path: _IN_FOLDERS.index(path.suffix.lower()))
             rivals += [path.name] * (len(paths) > 1)
-            lines += [replace(line, id=key) for line in self._single(path).lines or [Line("")]]
+            lines += [replace(line, id=key) for line in self._single(path, media.get(key)).lines or [Line("")]]
         if rivals:
             emit(Notice(f"{folder} has files in several formats. One of each is read, such as {rivals[0]}."))
         return Text(folder.resolve().name, lines)

@@ -41,7 +41,7 @@ def build_corpus(
 ) -> Path:
     """Turn recordings, documents, subtitles or manifests into clips with draft texts. Returns the corpus's manifest.
 
-    A corpus that exists is added to, and its rows stay as they are, so the same call resumes after an interruption.
+    A corpus that exists is added to, and its reviews stay, so the same call resumes after an interruption.
     `verified` says that a person has checked the documents' texts.
     """
     from captioner.jobs.corpus_building import build

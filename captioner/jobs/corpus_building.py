@@ -1,7 +1,7 @@
 """Adds sources to a corpus, a few at a time, so that an interruption loses little."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +11,9 @@ from captioner.domain.choices import Choices
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Event, Notice, Progress, emit, listening
 from captioner.jobs.cluster import check_scheduler, spread
-from captioner.jobs.corpus_drafting import LONGEST_MS, Drafter, can_tell_speakers
+from captioner.jobs.corpus_drafting import LONGEST_MS, Drafter
 from captioner.jobs.corpus_sources import Source, find_sources
+from captioner.jobs.corpus_voices import can_tell_speakers, same_voices
 from captioner.storage.files import check_output
 
 _COLUMNS = ("language", "transcript", "speaker", "dialect", "rating", "verified", "labels", "flags", "duration")
@@ -55,6 +56,8 @@ def build(
         choices = replace(choices, speakers=told_apart, speaker_count=choices.speaker_count if told_apart else None)
         (folder := manifest.parent / "clips").mkdir(parents=True, exist_ok=True)
         _add(manifest, new, Drafter(folder, choices, round(max_seconds * 1000), speaker, dialect, verified), scheduler)
+        if told_apart and not speaker:
+            _rename(manifest, same_voices(_current(manifest).clips, choices))
     return manifest
 
 
@@ -107,6 +110,15 @@ def _add(manifest: Path, sources: Sequence[Source], drafter: Drafter, scheduler:
     if failures:
         shown = "".join(f"\n  {failure}" for failure in failures[:_SHOWN_FAILURES])
         emit(Notice(f"{len(failures):,} of {len(sources):,} sources gave no clips:{shown}"))
+
+
+def _rename(manifest: Path, speakers: Mapping[str, str]) -> None:
+    if speakers:
+        with changing(manifest):
+            current = _current(manifest)
+            rewrite(
+                current, [each._replace(speaker=speakers.get(each.speaker, each.speaker)) for each in current.clips]
+            )
 
 
 def _append(manifest: Path, clips: Sequence[Clip]) -> None:

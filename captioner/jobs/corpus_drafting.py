@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import re
 import wave
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,17 +16,16 @@ from captioner.corpus.cutting import cut_into_clips
 from captioner.corpus.quality import SEVERAL_SPEAKERS, TOO_LONG, sound_flags
 from captioner.domain.choices import Choices
 from captioner.domain.errors import CaptionerError, UsageError, explain
-from captioner.domain.events import Notice, Progress, emit
+from captioner.domain.events import Progress, emit
 from captioner.domain.sound import SAMPLE_RATE, SAMPLES_PER_MS, Audio
 from captioner.domain.text import ends_sentence, join_words, split_words
-from captioner.domain.transcript import Segment, Transcript, spread_words
+from captioner.domain.transcript import Segment, Transcript
 from captioner.editing.timing import time_words
-from captioner.extension import Recogniser, Recognition, Request
 from captioner.jobs.corpus_sources import Source, file_name
+from captioner.jobs.corpus_voices import has_several_voices, speaker_name
 from captioner.jobs.resuming import Tape
 from captioner.jobs.transcribe import transcribe
 from captioner.models.download import Unavailable
-from captioner.pipeline.enrichment import Enrichment
 from captioner.pipeline.recognition import sentences
 from captioner.pipeline.sentences import sentence_spans
 from captioner.pipeline.systems import pick_system, split_system
@@ -36,22 +34,6 @@ from captioner.storage.files import write_atomically
 
 LONGEST_MS = 30_000
 _LEAST_MS = 200
-
-
-class _Author(Recogniser):
-    """Stands in for the recogniser where the text is already written."""
-
-    def recognise(self, clips: Sequence[Audio], request: Request) -> Sequence[Recognition]:
-        raise NotImplementedError
-
-
-def can_tell_speakers(choices: Choices) -> bool:
-    try:
-        Enrichment(replace(choices, speakers=True)).warm_up(_Author())
-    except Unavailable as error:
-        emit(Notice(f"Speakers are not told apart, so clips with several are not flagged. {error}"))
-        return False
-    return True
 
 
 @dataclass(frozen=True)
@@ -120,7 +102,7 @@ class Drafter:
                     language or segment.language or transcript.language,
                     " ".join(segment.text.split()),
                     " ".join((segment.translation or "").split()) if wanted else "",
-                    (row and row.speaker) or self.speaker or _speaker(name, segment.speaker),
+                    (row and row.speaker) or self.speaker or speaker_name(name, segment.speaker),
                     row.dialect if row else self.dialect,
                     verified=checked,
                     labels=BY_PERSON if checked else BY_MODEL,
@@ -153,11 +135,7 @@ class Drafter:
     def _flags(self, audio: Audio, text: str, shared: bool = False) -> list[str]:
         """With a `text`, the clip is searched for a second voice."""
         if text and self.choices.speakers and not shared and len(audio) >= SAMPLE_RATE:
-            duration_ms = len(audio) // SAMPLES_PER_MS
-            whole = Segment.of(spread_words(split_words(text), 0, duration_ms))
-            enrichment = Enrichment(replace(self._hearing, speaker_count=None))
-            parts = enrichment.enrich([whole], lambda part: audio[part.start_ms * SAMPLES_PER_MS :], _Author())
-            shared = len({part.speaker for part in enrichment.finish(parts)}) > 1
+            shared = has_several_voices(audio, text, self._hearing)
         return [SEVERAL_SPEAKERS] * shared + sound_flags(audio)
 
     def _translated(self, clips: list[Clip]) -> list[Clip]:
@@ -191,13 +169,6 @@ def _text_only(media: Path, choices: Choices, language: str | None) -> Transcrip
 
 def _as_draft(clip: Clip) -> Clip:
     return clip._replace(verified=False, rating=None, labels=BY_MODEL, corrected=False)
-
-
-def _speaker(recording: str, label: str | None) -> str:
-    """A name that a person gave holds across recordings. A number holds only within one."""
-    if label and not re.fullmatch(r"speaker[\s_]*\d+", label, re.IGNORECASE):
-        return label
-    return f"{label or 'Speaker 1'} in {recording}"
 
 
 def _wav(audio: Audio) -> bytes:

@@ -1,7 +1,6 @@
 """What a corpus is built from: recordings, documents and subtitles with their recordings, and manifests' rows."""
 
 import hashlib
-import os
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +8,14 @@ from pathlib import Path
 import regex
 
 from captioner.audio.media import probe
+from captioner.audio.media_names import media_beside
 from captioner.corpus.clips import Clip
 from captioner.corpus.durations import measured
 from captioner.corpus.manifest import SUFFIXES, inspect_manifest, manifest_path, report
 from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Notice, Progress, emit
 from captioner.domain.transcript import Transcript
-from captioner.jobs.inputs import MEDIA_SUFFIXES, find_media
+from captioner.jobs.inputs import find_media
 from captioner.storage import documents
 from captioner.subtitles.reading import READABLE, read_transcript
 
@@ -59,11 +59,11 @@ def _sources_in(path: Path, corpus: Path) -> Iterator[Source]:
         yield from _rows(path, corpus)
     elif suffix == documents.SUFFIX:
         document = documents.load_document(path)
-        media = document.media if document.media and document.media.exists() else _media_beside(path)
+        media = document.media if document.media and document.media.exists() else _recording_of(path)
         yield _recording(media, document.track, document.transcript)
     elif suffix in READABLE:
         transcript = read_transcript(path)
-        yield _recording(_media_beside(path), None, transcript)
+        yield _recording(_recording_of(path), None, transcript)
     else:
         yield _recording(path)
 
@@ -93,10 +93,7 @@ def file_name(name: str) -> str:
     return regex.sub(r"[^\p{L}\p{M}\p{N}_]+", "-", name).strip("-")[:48] or "clip"
 
 
-def _media_beside(text: Path) -> Path:
-    """talk.srt and talk.en.srt go with talk.mp4."""
-    for stem in (text.stem, os.path.splitext(text.stem)[0]):  # noqa: PTH122
-        for file in sorted(text.absolute().parent.iterdir()):
-            if file.stem == stem and file.suffix.lower() in MEDIA_SUFFIXES:
-                return file
+def _recording_of(text: Path) -> Path:
+    if media := media_beside(text):
+        return media
     raise CaptionerError(f"The recording for {text} was not found. Put it in the same folder, with the same name.")

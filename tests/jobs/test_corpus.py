@@ -56,6 +56,18 @@ def test_building_again_adds_new_sources_and_keeps_reviews(cli, recording, tmp_p
     assert "Already in the corpus" in result.err
 
 
+def test_a_person_heard_in_two_recordings_is_one_speaker(tmp_path):
+    for name, text, voice in (("a", FIRST, "john"), ("b", FIRST, "linda"), ("c", SECOND, "john")):
+        sound = np.tile(np.concatenate([speak(text, voice), speak("The museum is closed on Monday.", voice)]), 3)
+        segment = Segment(0, len(sound) // 16, f"{text} The museum is closed on Monday. " * 3)
+        document = Document(media=write_wav(tmp_path / f"{name}.wav", sound), language="en", segments=(segment,))
+        save_document(document, tmp_path / f"{name}.captioner")
+
+    a, b, c = read_manifest(captioner.build_corpus(sorted(tmp_path.glob("*.captioner")), tmp_path / "corpus")).clips
+
+    assert a.speaker == c.speaker != b.speaker
+
+
 def test_a_corrected_document_keeps_its_text_and_speakers(recording, tmp_path):
     end_ms = 1000 + len(speak(FIRST)) // 16
     segment = Segment(1000, end_ms, "As I corrected it.", speaker="Ann", translation="So.")

@@ -75,16 +75,18 @@ class Setup(QWidget):
         self.pairing = kit.combo(_PAIRINGS)
         self.ref_columns, self.hyp_columns = (QLineEdit(placeholderText="Automatic") for _ in range(2))
         self.fresh = QCheckBox("Run every clip again")
+        self.scheduler = QLineEdit(placeholderText="This computer")
         self.start = kit.button("Compare", icon="compare", primary=True)
 
         pairing = kit.field("Pair segments", self.pairing)
         columns = [kit.field("Reference columns", self.ref_columns), kit.field("Output columns", self.hyp_columns)]
+        scheduler = kit.field("Dask scheduler", self.scheduler)
         self._only_for: dict[object, list[QWidget]] = {
             self.files: [pairing, *columns],
             self.pasted: [pairing],
-            self.models: [self.fresh],
+            self.models: [scheduler, self.fresh],
         }
-        options = kit.row(kit.field("Normalise", self.normaliser), pairing, *columns, spacing=12)
+        options = kit.row(kit.field("Normalise", self.normaliser), pairing, *columns, scheduler, spacing=12)
         options.addWidget(self.fresh, 0, Qt.AlignmentFlag.AlignBottom)
         options.addStretch(1)
         options.addWidget(self.start, 0, Qt.AlignmentFlag.AlignBottom)
@@ -107,6 +109,7 @@ class Setup(QWidget):
         if source is self.models:
             options |= kit.plugin_options("recogniser", "translator", "enricher")
             keywords |= {"options": options, "fresh": self.fresh.isChecked(), **self.models.choices()}
+            keywords["scheduler"] = self.scheduler.text().strip() or None
             return Request("captioner.jobs.compare:compare", self.models.arguments(), keywords)
         keywords |= {"options": options, "pair": self.pairing.currentData()}
         if source is self.pasted:

@@ -77,9 +77,13 @@ class Paths(Entries):
         self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        event.setAccepted(bool(kit.dropped_paths(event.mimeData())))
+        if kit.dropped_paths(event.mimeData()):
+            kit.accept_as_copy(event)
+        else:
+            event.ignore()
 
     def dropEvent(self, event: QDropEvent) -> None:
+        kit.accept_as_copy(event)
         self.add_paths(kit.dropped_paths(event.mimeData()))
 
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from captioner.evaluation.axes import Axis
 from captioner.gui import kit
 
 _MOST_POINTS = 300
@@ -21,7 +22,6 @@ class Curve(QWidget):
         self.points: list[tuple[int, float]] = []
         self.steps = 0
         self.best: int | None = None  # the step whose weights are kept
-        kit.theme().changed.connect(self.update)
 
     def clear(self) -> None:
         self.points, self.steps, self.best = [], 0, None
@@ -46,22 +46,21 @@ class Curve(QWidget):
         size = -(-len(self.points) // _MOST_POINTS)
         runs = [self.points[at : at + size] for at in range(0, len(self.points), size)]
         points = [(run[-1][0], fmean(value for _, value in run)) for run in runs]
-        top = max(max(value for _, value in points) * 1.1, 1e-3)
+        axis = Axis.around([0, *(value for _, value in points)], steps=3)
         steps, line = max(self.steps, points[-1][0], 1), self.fontMetrics().height()
         margin = self.fontMetrics().horizontalAdvance("0000") + 10
         plot = QRectF(margin, line / 2, self.width() - margin - 10, self.height() - 2 * line)
-        for share in (0, 0.5, 1):
-            y = plot.bottom() - share * plot.height()
+        for tick in axis.ticks:
+            y = axis.place(tick, plot.bottom(), plot.top())
             painter.setPen(kit.colour("border"))
             painter.drawLine(QPointF(plot.left(), y), QPointF(plot.right(), y))
             painter.setPen(kit.colour("muted"))
-            number = f"{top * share:.{0 if top >= 10 else 1 if top >= 1 else 2}f}"
-            painter.drawText(QRectF(0, y - line / 2, margin - 10, line), _Align.AlignRight, number)
+            painter.drawText(QRectF(0, y - line / 2, margin - 10, line), _Align.AlignRight, f"{tick:g}")
         foot = QRectF(plot.left(), plot.bottom() + line / 3, plot.width(), line)
         painter.drawText(foot, _Align.AlignLeft, "0")
         painter.drawText(foot, _Align.AlignRight, f"step {steps:,}")
         places = {
-            step: QPointF(plot.left() + plot.width() * step / steps, plot.bottom() - plot.height() * value / top)
+            step: QPointF(plot.left() + plot.width() * step / steps, axis.place(value, plot.bottom(), plot.top()))
             for step, value in points
         }
         painter.setPen(QPen(kit.colour("accent"), 2))

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QTabWidget
 
 from captioner.corpus.manifest import SUFFIXES, Manifest, manifest_path, reviews_of
 from captioner.corpus.review import settle
@@ -50,7 +50,7 @@ class CorpusPage(kit.Page):
             "Captioner cuts recordings into clips and drafts their text. You check them, and a model learns from them.",
             [("New corpus", self.start_new), ("Open a corpus…", self.browse), ("Try a sample", self.try_sample)],
         )
-        self._stack = QStackedWidget()
+        self._stack = kit.Stack()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.tabs)
         self.body.addWidget(self._stack, 1)

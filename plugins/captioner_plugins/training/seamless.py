@@ -64,9 +64,8 @@ class SeamlessTrainee(Trainee):
     def loss(self, group: Sequence[Example], augment: bool) -> tuple[Any, int]:
         (example,) = group
         tokens = self._tokens(example.label)
-        return self.model(**self._features(group), labels=torch.tensor([tokens], device=self.model.device)).loss * len(
-            tokens
-        ), len(tokens)
+        mean = self.model(**self._features(group), labels=torch.tensor([tokens], device=self.model.device)).loss
+        return mean * len(tokens), len(tokens)
 
     def predict(self, examples: Sequence[Example]) -> Sequence[str]:
         label = examples[0].label

@@ -1,7 +1,8 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 
 from captioner.gui import kit
 from tests.support.scores import garbled, scored, sentences
@@ -14,7 +15,7 @@ LEFT = Qt.MouseButton.LeftButton
 @pytest.fixture
 def page(window, qtbot):
     page = window.go("compare")
-    qtbot.waitUntil(lambda: bool(page.setup.metrics.boxes), timeout=60_000)
+    qtbot.waitUntil(lambda: bool(page.setup.metrics.boxes))
     return page
 
 
@@ -51,7 +52,7 @@ def test_two_real_models_are_compared_on_a_manifest_and_the_report_is_exported(p
     assert {row[0] for row in board} == {"whisper-tiny", "facebook/wav2vec2-base-960h"}
     assert all(float(row[1]) < 20 and row[-2].endswith("×") and row[-1].endswith(" MB") for row in board)
     monkeypatch.setattr(kit, "choose_save", lambda *arguments: tmp_path / "report")
-    with qtbot.waitSignal(page.exporter.finished, timeout=60_000):
+    with qtbot.waitSignal(page.exporter.finished):
         page.export.menu().actions()[0].trigger()
     report = (tmp_path / "report.html").read_text()
     assert all(text in report for text in ("whisper-tiny", "WER by speaker", "ticket", board[0][1]))
@@ -80,6 +81,17 @@ def test_dropped_files_are_sorted_into_references_and_outputs(threaded, page, qt
     assert rows(page.results.leaderboard.table)[0][:2] == ["mine", "50.00"]
 
 
+def test_a_file_dragged_onto_a_list_is_never_moved(threaded, page, tmp_path):
+    (path := tmp_path / "mine.txt").write_text("a")
+    (data := QMimeData()).setUrls([QUrl.fromLocalFile(path)])
+    either = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
+    drop = QDropEvent(QPointF(), either, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
+
+    page.setup.files.outputs.dropEvent(drop)
+
+    assert (page.setup.files.outputs.paths, drop.dropAction()) == ([path], Qt.DropAction.CopyAction)
+
+
 def test_the_sample_fills_every_view(threaded, page, qtbot, monkeypatch):
     click_and_wait(qtbot, page.empty.buttons[3], page.scorer)
     results, played = page.results, []
@@ -104,7 +116,7 @@ def test_the_sample_fills_every_view(threaded, page, qtbot, monkeypatch):
     results.confusions.table.activated.emit(results.confusions.table.grid.index(0, 0))
     assert results.segments.count.text() == "2 of 12"
 
-    with qtbot.waitSignal(results.correlations.runner.finished, timeout=60_000):
+    with qtbot.waitSignal(results.correlations.runner.finished):
         results.tabs.setCurrentWidget(results.correlations)
     assert rows(results.correlations.table)[0][::4] == ["WER", "36"]
     assert access_faults(page) == []
@@ -120,7 +132,7 @@ def test_a_table_is_correlated_and_exported_without_a_comparison(threaded, page,
     assert rows(view.table)[0] == ["bleu", "0.800", "0.800", "0.667", "4"]
     with qtbot.waitSignal(view.runner.finished):
         choose(view.against, "ter")
-    with qtbot.waitSignal(page.exporter.finished, timeout=60_000):
+    with qtbot.waitSignal(page.exporter.finished):
         page.export_to(tmp_path / "r.json")
     assert json.loads((tmp_path / "r.json").read_text())["metrics"]["bleu"]["pearson"] == pytest.approx(-1)
 
@@ -153,11 +165,14 @@ def test_another_page_starts_a_comparison_in_one_call(threaded, page, monkeypatc
     started = []
     monkeypatch.setattr(page.runner, "start", lambda job, *arguments, **keywords: started.append((arguments, keywords)))
 
+    page.setup.scheduler.setText("tls://cluster:8786")
+
     page.compare_systems(tmp_path, ["whisper-tiny", str(tmp_path / "tuned")], "te", "en", "test")
 
     arguments, keywords = started[0]
     assert arguments == (tmp_path, ["whisper-tiny", str(tmp_path / "tuned")])
     assert [keywords[key] for key in ("language", "translate_to", "split")] == ["te", "en", "test"]
+    assert keywords["scheduler"] == "tls://cluster:8786"
     assert keywords["metrics"] == ["bleu", "chrf++", "ter"]
 
 

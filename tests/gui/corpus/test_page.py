@@ -9,8 +9,6 @@ from captioner.gui import kit
 from tests.support.corpus import spoken_corpus, tiny_wav2vec2
 from tests.support.window import access_faults, press
 
-LONG_MS = 300_000
-
 
 @pytest.fixture
 def played(monkeypatch):
@@ -26,7 +24,7 @@ def page(threaded, window, qtbot, played):
 
 
 def opened(page, qtbot, manifest):
-    with qtbot.waitSignal(page.clips.opened, timeout=LONG_MS):
+    with qtbot.waitSignal(page.clips.opened):
         page.open_files([manifest])
     return manifest
 
@@ -99,7 +97,7 @@ def test_the_overview_counts_and_splits(page, qtbot, tmp_path):
     opened(page, qtbot, spoken_corpus(tmp_path, 6, rating=4))
     page.tabs.setCurrentWidget(page.overview)
 
-    with qtbot.waitSignal(page.clips.opened, timeout=LONG_MS):
+    with qtbot.waitSignal(page.clips.opened):
         press(page, "Split")
 
     assert [page.overview.figures[name].text() for name in ("Mean rating", "Speakers")] == ["4.0", "6"]
@@ -112,7 +110,7 @@ def test_the_sample_builds_a_corpus_to_verify(page, qtbot):
 
     press(page, "Try a sample")
 
-    qtbot.waitUntil(lambda: page.verifying.clip is not None or page.banner.kind == "error", timeout=LONG_MS)
+    qtbot.waitUntil(lambda: page.verifying.clip is not None or page.banner.kind == "error")
     assert page.verifying.isVisible(), page.banner.text
     assert page.verifying.form.state.text() == "Model-labelled"
     assert len(page.verifying.form.transcript.toPlainText().split()) > 2
@@ -128,7 +126,7 @@ def test_fine_tuning_draws_curves_and_one_click_compares(page, qtbot, tmp_path, 
     asked = []
     monkeypatch.setattr(page.page("compare"), "compare_systems", lambda *given, **_: asked.append(given))
 
-    with qtbot.waitSignal(tuning.runner.finished, timeout=LONG_MS):
+    with qtbot.waitSignal(tuning.runner.finished):
         press(tuning, "Fine-tune")
     press(tuning, "Compare with its base")
 
