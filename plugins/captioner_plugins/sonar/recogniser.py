@@ -31,10 +31,11 @@ class SonarRecogniser(Recogniser):
     def recognise(self, clips: Sequence[Audio], request: Request) -> list[Recognition]:
         if self._process.poll() is not None:
             self._start()
-        padded = [np.pad(clip, (0, max(_SHORTEST - len(clip), 0))).astype(np.float32) for clip in clips]
-        header = {"target": FLORES[request.translate_to or "te"], "lengths": [len(clip) for clip in padded]}
-        texts = self._exchange(b"".join([json.dumps(header).encode(), b"\n", *(clip.tobytes() for clip in padded)]))
-        return [Recognition(text=text.strip()) for text in texts]
+        sent = [_usable(clip) for clip in clips if clip.any()]
+        header = {"target": FLORES[request.translate_to or "te"], "lengths": [len(clip) for clip in sent]}
+        message = b"".join([json.dumps(header).encode(), b"\n", *(clip.tobytes() for clip in sent)])
+        texts = iter(self._exchange(message) if sent else ())
+        return [Recognition(text=next(texts).strip() if clip.any() else "") for clip in clips]
 
     def _start(self) -> None:
         folder, pipe = self._setup.checkpoint.folder, subprocess.PIPE
@@ -56,6 +57,12 @@ class SonarRecogniser(Recogniser):
                 remedy = "Try again, or remove the model and set it up afresh."
                 raise CaptionerError(f"SONAR stopped ({last_line(self._log)}). {remedy}") from None
             raise
+
+
+def _usable(clip: Audio) -> Audio:
+    """Features are divided by their spread over time, so a clip needs several frames, and a trace of noise."""
+    padded = np.pad(clip, (0, max(_SHORTEST - len(clip), 0)))
+    return (padded + np.random.default_rng(0).normal(0, 1e-5, len(padded))).astype(np.float32)
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

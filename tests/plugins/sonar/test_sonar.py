@@ -29,7 +29,7 @@ class SpeechToTextModelPipeline:
         self.given = given
     def predict(self, clips, target_lang):
         assert target_lang != "deu_Latn", "out of memory"
-        return [json.dumps([self.given, clip.shape, float(clip[0, 0]), target_lang]) for clip in clips]
+        return [json.dumps([self.given, clip.shape, round(float(clip[0, 0]), 3), target_lang]) for clip in clips]
 """
 CLIPS = [np.full(16_000, 0.5, np.float32), np.full(10, 0.25, np.float32)]
 
@@ -71,6 +71,12 @@ def test_it_is_set_up_once_after_its_licence_is_shown_and_gets_each_clip(python,
     assert first[0]["encoder"] == "sonar_speech_encoder_tel"
     assert first[0]["decoder"] == first[0]["tokenizer"] == "text_sonar_basic_decoder"
     assert (first[1:], second[1:]) == ([[1, 16_000], 0.5, "eng_Latn"], [[1, 4000], 0.25, "eng_Latn"])
+
+
+def test_silence_is_not_sent(python):
+    results = load().recognise([np.zeros(16_000, np.float32), CLIPS[0]], Request("te", "en"))
+
+    assert [bool(result.text) for result in results] == [False, True]
 
 
 def test_a_crash_is_explained_and_the_next_request_starts_it_again(python):
