@@ -155,7 +155,10 @@ def _acceleration() -> Iterator[Finding]:
 
     processor = openvino.Core().get_property("CPU", "FULL_DEVICE_NAME").strip()
     yield Finding("ok", f"OpenVINO {version('openvino')} runs on {processor}, with {os.cpu_count()} threads.")
-    if (device := choose_device("auto")) != "cpu":
+    import torch
+
+    torch.ones(1, device=(device := choose_device("auto"))).item()
+    if device != "cpu":
         yield Finding("ok", f"torch {version('torch')} can use the graphics card ({device}).")
     elif shutil.which("nvidia-smi"):
         remedy = "Install Captioner from source with a CUDA build of torch, and update the NVIDIA driver."

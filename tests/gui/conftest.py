@@ -35,9 +35,15 @@ def qtbot(qtbot):
     """Waits are long enough for a busy machine, and a widget lasts until it is closed at the end."""
     for name in ("waitUntil", "waitSignal", "waitSignals", "waitCallback", "waitExposed", "waitActive"):
         setattr(qtbot, name, partial(getattr(qtbot, name), timeout=PATIENCE_MS))
-    kept, add = [], qtbot.addWidget
+    kept, add, until = [], qtbot.addWidget, qtbot.waitUntil
+    # pytest-qt takes None for success, which is meant for functions that assert. A lambda cannot.
+    qtbot.waitUntil = lambda check, **how: until(partial(_truth, check), **how)
     qtbot.addWidget = lambda widget, **how: kept.append(widget) or add(widget, **how)
     return qtbot
+
+
+def _truth(check):
+    return bool(check()) if getattr(check, "__name__", "") == "<lambda>" else check()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QLabel
 
 from captioner.gui import kit
 from tests.support.installing import install_examples
@@ -10,7 +10,7 @@ def test_plugins_from_another_package_appear_in_the_window(request, qtbot, tmp_p
 
     qtbot.waitUntil(lambda: kit.catalogue().loaded)
 
-    shown = {label.text() for label in page.findChildren(kit.ElidedLabel)}
+    shown = {label.text() for label in page.findChildren(QLabel)}
     assert {"captioner-examples", "numbers", "loudness", "phrasebook", "mask"} <= shown
     assert "Options of mask" in {button.accessibleName() for button in page.findChildren(QAbstractButton)}
     assert kit.ModelBox().findData("loudness") >= 0

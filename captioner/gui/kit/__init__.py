@@ -1,7 +1,7 @@
 """The parts that pages are made from."""
 
 from captioner.gui.kit.boxes import LanguageBox, ModelBox
-from captioner.gui.kit.choices import ALL, ChoicesForm
+from captioner.gui.kit.choices import ChoicesForm
 from captioner.gui.kit.controls import (
     Badge,
     ElidedLabel,
@@ -55,12 +55,11 @@ from captioner.gui.kit.page import Page
 from captioner.gui.kit.paths import PathPicker, accept_as_copy, dropped_paths, sample_copy
 from captioner.gui.kit.player import ClipPlayer
 from captioner.gui.kit.preferences import Preferences, machine_choices
-from captioner.gui.kit.progress import JobBar, time_left
+from captioner.gui.kit.progress import JobBar
 from captioner.gui.kit.theming import colour, series_colour, theme
 from captioner.worker.messages import Remote
 
 __all__ = [
-    "ALL",
     "MEDIA_FILTER",
     "SUBTITLE_FILTER",
     "SUBTITLE_SUFFIXES",
@@ -124,5 +123,4 @@ __all__ = [
     "style_table",
     "table",
     "theme",
-    "time_left",
 ]

@@ -59,6 +59,8 @@ class Dialog(QDialog):
                 focused.setFocus()
             else:
                 move_focus(self, forward=True)
+        elif not self.testAttribute(Qt.WidgetAttribute.WA_Resized):  # Qt wraps text at less than the real width
+            self.resize(self.width(), self._frame.totalHeightForWidth(self.width()))
         self.resize(self.size().boundedTo(room))
         super().showEvent(event)
 

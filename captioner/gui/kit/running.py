@@ -33,10 +33,6 @@ class Runner(QObject):
     def busy(self) -> bool:
         return self._current is not None
 
-    @property
-    def pid(self) -> int | None:
-        return self._current[0].pid if self._current else None
-
     def warm_up(self) -> None:
         lanes.idle_worker(self.lane)
 

@@ -94,7 +94,7 @@ class ModelsPage(kit.Page):
         default, small = pair
         if quick_start.stand_in({}):
             text = f"{small.name} stands in until you download {default.name}, which is much more accurate."
-            self.quick_start.say(text, action=(f"Download {default.name}", lambda: self._download(default)))
+            self.quick_start.say(text)
         else:
             text = (
                 f"The default model, {default.name}, is a download of {format_size(default.size_bytes)}. "

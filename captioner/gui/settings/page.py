@@ -45,7 +45,7 @@ class SettingsPage(kit.Page):
             )
         )
         with self.reporting():
-            cards = kit.column(look, speed, live_card(), DoctorCard(), ServiceCard(), about, None, spacing=12)
+            cards = kit.column(look, speed, live_card(), ServiceCard(), DoctorCard(), about, None, spacing=12)
             self.body.addWidget(kit.scrolled(kit.boxed(cards)), 1)
 
     def _choice(self, name: str, items: Mapping[str, object]) -> QComboBox:

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from captioner.domain.choices import Choices
 from captioner.gui import kit
+from captioner.gui.kit.progress import time_left
 from tests.support.window import access_faults, open_dialog, press
 
 
@@ -104,4 +105,4 @@ def test_users_text_is_never_read_as_markup(qtbot):
     ("seconds", "text"), [(1, "5 s left"), (42, "40 s left"), (58, "1 min left"), (3599, "1 h 0 min left")]
 )
 def test_the_time_left_is_rounded(seconds, text):
-    assert kit.time_left(seconds) == text
+    assert time_left(seconds) == text

@@ -79,7 +79,7 @@ def test_the_small_model_stands_in_only_until_the_default_is_there(page, qtbot):
     assert form.values()["model"] is None
     form.set_values(language=None)
 
-    press(page.quick_start, "Download parakeet")
+    press(page, "Download parakeet")
     qtbot.waitUntil(lambda: page.row("parakeet").entry.ready)
     assert (form.values()["model"], form.model.currentText()) == (None, "Automatic")
     assert not page.quick_start.isVisible()
