@@ -88,8 +88,11 @@ def merged(cues: Sequence[Cue], rules: Rules) -> Cue:
     return with_text(whole, joined([cue.text for cue in cues], rules.of(whole.language)))
 
 
-def reflowed(subtitles: Subtitles, profile: ProfileChoice) -> tuple[Cue, ...]:
-    """The same words in new cues. Dialogues, signs and styled cues keep their shape, and are only mended."""
+def reflowed(subtitles: Subtitles, profile: ProfileChoice, both: bool = False) -> tuple[Cue, ...]:
+    """The same words in new cues. Dialogues, signs and styled cues keep their shape, and are only mended.
+
+    Where `both` texts are shown, they share the profile's lines.
+    """
     cues: list[Cue] = []
     for plain, group in groupby(subtitles.cues, key=_flows):
         part = replace(subtitles, cues=tuple(group))
@@ -97,7 +100,8 @@ def reflowed(subtitles: Subtitles, profile: ProfileChoice) -> tuple[Cue, ...]:
             transcript = replace(part.as_transcript(), segments=tuple(map(_segment, part.cues)))
             # The new cues stay within the time of the old, which keeps them clear of their neighbours.
             whole = len(part.cues) == len(subtitles.cues)
-            part = build_cues(transcript if whole else replace(transcript, duration_ms=part.cues[-1].end_ms), profile)
+            transcript = transcript if whole else replace(transcript, duration_ms=part.cues[-1].end_ms)
+            part = build_cues(transcript, profile, halved=both)
         cues += (part if plain else fix_cues(part, profile)).cues
     return tuple(cues)
 

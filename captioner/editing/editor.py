@@ -190,7 +190,8 @@ class Editor(Revisions):
     def reflow(self, profile: str | None = None) -> None:
         """Cut the same words into new cues that suit the profile."""
         profile = profile or self.document.profile
-        self.change("Re-flow", cutting.reflowed(self.display.subtitles, load_profile(profile)), profile=profile)
+        cues = cutting.reflowed(self.display.subtitles, load_profile(profile), self.display.show == "both")
+        self.change("Re-flow", cues, profile=profile)
 
     def problems(self, index: int) -> list[Problem]:
         return problems(self.display, self._valid(index))

@@ -44,12 +44,10 @@ class Search:
             raise UsageError(f"The pattern is not a regular expression: {error.msg}. Correct it.") from None
 
     def matches(self, text: str) -> "list[regex.Match[str]]":
+        if not self.text:
+            return []
         try:
-            return (
-                list(self._pattern.finditer(text, timeout=_PATIENCE_S if self.is_pattern else None))
-                if self.text
-                else []
-            )
+            return list(self._pattern.finditer(text, timeout=_PATIENCE_S if self.is_pattern else None))
         except TimeoutError:
             raise UsageError("The pattern takes too long to match. Make it simpler.") from None
 
@@ -60,16 +58,16 @@ class Search:
 
     def replaced(self, cue: Cue, new: str, only: Hit | None = None) -> tuple[Cue, int]:
         """The changed cue, and how many places were changed."""
-        if not (self.matches(cue.text) or (cue.translation and self.matches(cue.translation))):
-            return cue, 0
-        texts, count = [], 0
-        for in_translation, text in enumerate((cue.text, cue.translation or "")):
-            for match in reversed(self.matches(text) if text else []):
+        count = 0
+        for in_translation, text in enumerate((cue.text, cue.translation)):
+            if not (text and (found := self.matches(text))):
+                continue
+            for match in reversed(found):
                 if only is None or only[1:] == (in_translation, *match.span()):
                     text = text[: match.start()] + self._replacement(match, new) + text[match.end() :]
                     count += 1
-            texts.append(text)
-        return (replace(with_text(cue, texts[0]), translation=clean(texts[1]) or None) if count else cue), count
+            cue = replace(cue, translation=clean(text) or None) if in_translation else with_text(cue, text)
+        return cue, count
 
     def _replacement(self, match: "regex.Match[str]", new: str) -> str:
         if not self.is_pattern:  # a line break inside the match is kept where there is a space for it

@@ -69,7 +69,8 @@ def _laid_out(document: Document) -> Document:
         emit(Notice(f"{error} The default profile is used meanwhile."))
         document, profile = replace(document, profile=None), load_profile()
     if isinstance(content := document.content, Transcript):
-        return replace(document, cues=build_cues(content, profile).cues, segments=(), labels=True)
+        cues = build_cues(content, profile, halved=document.show == "both").cues
+        return replace(document, cues=cues, segments=(), labels=True)
     return replace(document, cues=tuple(sorted(content.cues, key=lambda cue: cue.start_ms)))
 
 

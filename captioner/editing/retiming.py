@@ -2,21 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections import deque
-from collections.abc import Iterable, Sequence
-from dataclasses import fields, replace
-from itertools import islice, repeat
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
 from math import ceil
 from operator import attrgetter
-from typing import TypeVar
 
 from captioner.domain.cues import Cue
 from captioner.domain.errors import UsageError
 from captioner.domain.transcript import Word
+from captioner.editing.bulk import copies, without_collection
 from captioner.subtitles.formats.common import clock
 from captioner.subtitles.profiles import Limits
-
-Timed = TypeVar("Timed", Cue, Word)
 
 LATEST_MS = 100 * 3_600_000 - 1
 FRAME_RATES = (24_000 / 1001, 24.0, 25.0, 30_000 / 1001, 30.0, 48.0, 50.0, 60_000 / 1001, 60.0)
@@ -59,30 +56,22 @@ def fitted(cue: Cue, frame_rate: float | None) -> Cue:
     return retimed(cue, start, max(on_frame(cue.words[-1].end_ms, frame_rate), start + 1))
 
 
+@without_collection()
 def stretched(cues: Sequence[Cue], factor: float, offset_ms: float) -> list[Cue]:
     """Every time, of cues and of words, multiplied by `factor` and then moved."""
 
     def moved(items: Sequence[Cue] | Sequence[Word], edge: str) -> list[int]:
-        old, offset = map(attrgetter(edge), items), round(offset_ms)
-        times = [time + offset for time in old] if factor == 1 else [round(time * factor) + offset for time in old]
+        old, whole, offset = map(attrgetter(edge), items), round(offset_ms), offset_ms + 0.5
+        times = [time + whole for time in old] if factor == 1 else [int(time * factor + offset) for time in old]
         return times if min(times, default=0) >= 0 else [max(time, 0) for time in times]
 
     starts, ends = moved(cues, "start_ms"), moved(cues, "end_ms")
     if any(end > LATEST_MS or end == 0 < cue.end_ms for cue, end in zip(cues, ends, strict=True)):
         raise UsageError("That would move a cue out of the recording. Check the times, or delete that cue first.")
     old = [word for cue in cues for word in cue.words]
-    words = iter(_copies(Word, old, start_ms=moved(old, "start_ms"), end_ms=moved(old, "end_ms")))
+    words = iter(copies(Word, old, start_ms=moved(old, "start_ms"), end_ms=moved(old, "end_ms")))
     ends = [max(end, start + 1) for start, end in zip(starts, ends, strict=True)]
-    return _copies(Cue, cues, start_ms=starts, end_ms=ends, words=[tuple(islice(words, len(c.words))) for c in cues])
-
-
-def _copies(kind: type[Timed], items: Sequence[Timed], **columns: Iterable[object]) -> list[Timed]:
-    """`replace` for many, a field at a time: a film's words take too long to pass through a frozen constructor."""
-    copies = list(map(object.__new__, repeat(kind, len(items))))
-    for field in fields(kind):
-        values = columns.get(field.name) or map(attrgetter(field.name), items)
-        deque(map(getattr(kind, field.name).__set__, copies, values), maxlen=0)
-    return copies
+    return copies(Cue, cues, start_ms=starts, end_ms=ends, words=[tuple(islice(words, len(c.words))) for c in cues])
 
 
 def index_at(cues: Sequence[Cue], time_ms: int) -> int:

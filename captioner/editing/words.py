@@ -90,8 +90,8 @@ def _carried(cue: Cue, text: str) -> tuple[Word, ...]:
     old, texts = cue.words, split_words(text)
     if not old:
         return spread_words(texts, cue.start_ms, max(cue.end_ms, cue.start_ms))
-    if texts == [word.text for word in old]:
-        return old
+    if len(texts) == len(old) and sum(word.text != text for word, text in zip(old, texts, strict=True)) < 2:
+        return tuple(map(_respelt, old, texts))  # most edits, which need no matching
     words: list[Word] = []
     i = j = 0
     keys = [_key(word.text) for word in old], list(map(_key, texts))
@@ -106,14 +106,15 @@ def _carried(cue: Cue, text: str) -> tuple[Word, ...]:
             start = old[i - 1].end_ms if i else min(max(cue.start_ms, old[0].start_ms - room), old[0].start_ms)
             end = old[i].start_ms if i < len(old) else cue.end_ms
             words += spread_words(new, start, min(max(start, end), start + room))
-        kept = zip(old[next_i : next_i + size], texts[next_j:], strict=False)
-        words += (word if word.text == text else _respelt(word, text) for word, text in kept)
+        words += map(_respelt, old[next_i : next_i + size], texts[next_j : next_j + size])
         i, j = next_i + size, next_j + size
     return tuple(words)
 
 
 def _respelt(word: Word, text: str) -> Word:
-    """A new capital or accent is a correction, and ends the doubt. New punctuation does not."""
+    """A new letter, capital or accent is a correction, and ends the doubt. New punctuation does not."""
+    if word.text == text:
+        return word
     same = _BARE.findall(word.text) == _BARE.findall(text)
     return Word(text, word.start_ms, word.end_ms, word.probability if same else None)
 

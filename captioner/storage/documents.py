@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import cache
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -142,6 +143,8 @@ def _document(header: dict[str, Any], path: Path) -> Document:
         document: Document = _adapter(Document).validate_python(header)
     except ValueError:
         raise _damaged(path) from None
+    if not 0 <= (document.frame_rate or 0) < inf:
+        raise _damaged(path)
     return document
 
 

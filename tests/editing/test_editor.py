@@ -262,3 +262,11 @@ def test_times_are_read_as_people_type_them():
         250,
         90_000,
     ]
+
+
+def test_reflowing_two_texts_gives_each_half_of_the_lines():
+    editor = editor_of(*(replace(one, translation=one.text.upper()) for one in many_cues(4)), show="both")
+
+    editor.reflow()
+
+    assert {len(one.lines) for one in editor.display.all_seen().cues} == {2}

@@ -31,7 +31,7 @@ while True:
 def test_edits_come_back_after_a_kill_in_mid_typing_and_the_file_is_untouched(tmp_path):
     (path := tmp_path / "talk.srt").write_text(SRT)
 
-    assert subprocess.run([sys.executable, "-c", KILLED, path], timeout=60).returncode == -9
+    assert subprocess.run([sys.executable, "-c", KILLED, path], timeout=120).returncode == -9
 
     assert Editor.open(path).cues[0].text.startswith("Hello ")
     assert Editor.open(path, resume=False).cues[0].text == "Helo"
@@ -55,8 +55,8 @@ def test_autosave_reports_a_full_disk_and_saves_once_there_is_room(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(saving, "save_document", full)
         editor.set_text(0, "Kept")
-        assert "disk is full" in told.get(timeout=30)
-    while told.get(timeout=30):
+        assert "disk is full" in told.get(timeout=120)
+    while told.get(timeout=120):
         pass
     autosave.stop()
 

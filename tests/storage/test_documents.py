@@ -45,11 +45,12 @@ def test_a_recognised_format_1_document_opens_as_cues():
         (EDITED.replace(b'"end_ms":3000', b'"end_ms":null'), "damaged"),
         (EDITED.replace(b'"position":8', b'"position":80'), "damaged"),
         (EDITED.replace(b'"kind": "file"', b'"kind": 3'), "damaged"),
+        (EDITED.replace(b"25.0", b"NaN"), "damaged"),
         (b"", "damaged"),
         (b"[1]", "damaged"),
         (bytes(range(256)), "damaged"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_newer_or_damaged_document_is_refused_and_left_untouched(tmp_path, content, reason):
     (path := tmp_path / "talk.captioner").write_bytes(content)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from captioner.domain.errors import explain
@@ -28,10 +29,12 @@ def ask(
         else:
             form.addRow(widget)
     dialog.setMinimumWidth(540)
-    dialog.body.addWidget(kit.scrolled(kit.boxed(form)) if len(fields) > 9 else kit.boxed(form))
+    dialog.body.addWidget(kit.boxed(form))
     dialog.body.addWidget(problem)
     dialog.add_button("Cancel", dialog.reject)
     dialog.add_button(action, finish, primary=True)
     dialog.present()
-    next(iter(fields.values())).setFocus()
+    first = next(iter(fields.values()))
+    controls = (each for each in (first, *first.findChildren(QWidget)) if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    next(controls, first).setFocus()
     return dialog

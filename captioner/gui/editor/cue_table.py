@@ -7,6 +7,7 @@ from itertools import groupby
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QPointF, QRect, Qt
 from PySide6.QtGui import (
     QColor,
+    QFont,
     QFontMetrics,
     QKeyEvent,
     QLinearGradient,
@@ -29,6 +30,7 @@ from captioner.gui.editor.tally import Tally
 from captioner.gui.editor.workspace import Workspace
 
 _PADDING, _ICON = 9, 15
+_FULL_LINE, _SMALLEST = "Forty-two letters and spaces fill one line.", 0.82
 _Flag = QItemSelectionModel.SelectionFlag
 
 
@@ -65,9 +67,17 @@ class CueTable(QTableView):
         first, _, rest = (cue.text if column == Column.TEXT else cue.translation or "").partition("\n")
         text = f"{first}\n{rest.replace(chr(10), '↵')}" if rest else first
         markings = [*lettering.styling(cue), *lettering.doubts(cue)] if column == Column.TEXT else []
-        layout = lettering.laid_out(text, markings, self.font(), rect.width() - _PADDING, line_height=self.line_height)
+        layout = lettering.laid_out(
+            text, markings, self._font_for(rect), rect.width() - _PADDING, line_height=self.line_height
+        )
         top = rect.top() + (rect.height() - self.line_height * layout.lineCount()) / 2
         return layout, QPointF(rect.left() + _PADDING, top)
+
+    def _font_for(self, rect: QRect) -> QFont:
+        """A little smaller where two texts share a narrow table, so that full lines can be read."""
+        font, share = self.font(), (rect.width() - _PADDING) / self.fontMetrics().horizontalAdvance(_FULL_LINE)
+        font.setPointSizeF(font.pointSizeF() * min(max(share, _SMALLEST), 1))
+        return font
 
     def word_at(self, point: QPoint) -> Span | None:
         index = self.indexAt(point)
@@ -144,7 +154,7 @@ class CueTable(QTableView):
         latest = short_clock(display.cues[-1].start_ms if display.cues else 0)
         self.verticalHeader().setDefaultSectionSize(2 * self.line_height + 6)
         self.setColumnWidth(Column.NUMBER, width("0" * len(str(len(display.cues))) + "0") + _ICON + 2 * _PADDING)
-        self.setColumnWidth(Column.START, width("0" * len(latest)) + _PADDING)
+        self.setColumnWidth(Column.START, width("0" * len(latest)) + _PADDING + 2)
         self.setColumnWidth(Column.LENGTH, width("Length") + 3 * _PADDING)
         self.setColumnWidth(Column.SPEAKER, width("Speaker 10") + _PADDING + 2)
         self.setColumnWidth(Column.SPEED, width("00.0") + 3 * _PADDING)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
+from shiboken6 import isValid
 
 from captioner.domain.events import Event, Notice, listening
 from captioner.editing.editor import Editor
@@ -109,9 +110,11 @@ class Keeper(QObject):
         if self.autosave:
             self.autosave.stop()
         post = courier().post
-        self.autosave = editor and Autosave(
-            editor, editor.saver, lambda failure: post(partial(self._on_saved, failure))
-        )
+
+        def tell(failure: str | None) -> None:
+            post(lambda: self._on_saved(failure) if isValid(self) else None)
+
+        self.autosave = Autosave(editor, editor.saver, tell) if editor else None
         self._stored_at = editor.saver.path if editor else None
         self._space.open(editor or Editor(Document(cues=())))
         self._set_state("Saved" if editor and editor.saver.path.exists() else "")

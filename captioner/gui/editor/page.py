@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from captioner.domain.languages import language_name
@@ -23,6 +23,7 @@ from captioner.gui.editor.tasks import Tasks
 from captioner.gui.editor.waveform import Waveform
 from captioner.gui.editor.workspace import Workspace
 
+_AROUND_PANES = 32  # the page's margins, and the splitter's handle
 _PURPOSE = "Correct, check and convert subtitles."
 _WELCOME = (
     "Open subtitles, a recording, or both, to correct them, check them against a broadcaster's rules, translate them, "
@@ -119,6 +120,8 @@ class EditorPage(kit.Page):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Keys that are free only outside the text."""
         if event.key() == Qt.Key.Key_Escape:
+            if self.table.hasFocus() and self.banner.kind != "error":
+                self.banner.clear()
             self.space.mark(None)
             self.table.setFocus()
         elif name := {Qt.Key.Key_Space: "Play or pause", Qt.Key.Key_Delete: "Delete the selected cues"}.get(
@@ -128,6 +131,16 @@ class EditorPage(kit.Page):
                 self.run(name)
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Where the picture has no room beside the cues, it goes below them."""
+        panes = map(self._across.widget, range(self._across.count()))
+        fits = sum(pane.minimumSizeHint().width() for pane in panes if pane) + _AROUND_PANES <= self.width()
+        self._across.setOrientation(Qt.Orientation.Horizontal if fits else Qt.Orientation.Vertical)
 
     def _menu_buttons(self) -> list[QWidget]:
         buttons: list[QWidget] = []
@@ -157,10 +170,8 @@ class EditorPage(kit.Page):
                 box.page_keys.append(QKeySequence(key))
 
     def _panes(self) -> QSplitter:
-        across, down = (
-            QSplitter(childrenCollapsible=False),
-            QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False),
-        )
+        self._across = across = QSplitter(childrenCollapsible=False)
+        down = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         left, right = (
             kit.column(self.table, self.form),
             kit.column(self.picture, self.transport, self.review, spacing=4),
@@ -176,6 +187,7 @@ class EditorPage(kit.Page):
 
     def _on_open(self) -> None:
         self._show()
+        self._arrange()
         if self.keeper.autosave and self.isVisible():
             self.table.setFocus()
 

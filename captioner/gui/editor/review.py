@@ -121,6 +121,6 @@ class Review(kit.Card):
                 line.addWidget(kit.button(problem.fix.label, partial(self._apply, number)))
             self._list.addLayout(line)
         if not editor.cues:
-            self._list.addWidget(kit.label("Drag over the waveform, then press F9 to add a cue.", "muted", wrap=True))
+            self._list.addWidget(kit.label("Ctrl+R recognises the recording. F9 adds a cue.", "muted", wrap=True))
         elif not self.problems:
             self._list.addLayout(kit.row(kit.Glyph("check", "success"), kit.label("This cue keeps the rules."), None))

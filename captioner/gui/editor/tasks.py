@@ -51,11 +51,11 @@ class Tasks:
 
     def recognise_again(self) -> None:
         space, editor, media = self._space, self._space.editor, self._media()
-        if space.span:
-            start, end = space.span
+        if space.span or not space.cues:
+            start, end = space.span or (0, editor.document.duration_ms or space.playback.duration_ms)
             old = [cue for cue in space.cues if cue.start_ms < end and cue.end_ms > start]
             start, end = min([start, *(cue.start_ms for cue in old)]), max([end, *(cue.end_ms for cue in old)])
-        elif space.current() and space.rows[-1] - space.rows[0] >= len(space.rows):
+        elif space.rows[-1] - space.rows[0] >= len(space.rows):
             raise UsageError("The selected cues must follow one another. Select a single run of them.")
         else:
             old = [space.cues[row] for row in space.rows]
@@ -81,6 +81,8 @@ class Tasks:
         self._space.current()
         form = kit.ChoicesForm(("language", "translate_to", "translator"), remember="editor-translate")
         form.set_values(language=editor.document.language)
+        if editor.document.translated_to:
+            form.set_values(translate_to=editor.document.translated_to)
         keep = QCheckBox("Keep the translations that are there")
         keep.setChecked(True)
 
@@ -100,6 +102,7 @@ class Tasks:
 
         fields: dict[str, QWidget] = {"": kit.boxed(kit.column(form, *[keep] * editor.display.translated))}
         ask(self._page, "Translate", "Each cue keeps its times and its original text.", fields, "Translate", run)
+        form.translate_to.setFocus()
 
     def choose_rules(self) -> None:
         editor, document = self._space.editor, self._space.editor.document
@@ -127,7 +130,8 @@ class Tasks:
             editor.exchange("Re-flow", old, cues)
             self._page.say(f"Re-flowed into {counted(len(cues), 'cue')}.", "success")
 
-        self._start("editing.cutting:reflowed", done, editor.display.subtitles, editor.document.profile)
+        both = editor.display.show == "both"
+        self._start("editing.cutting:reflowed", done, editor.display.subtitles, editor.document.profile, both)
 
     def fix_all(self) -> None:
         editor, old = self._space.editor, self._space.cues
@@ -169,7 +173,7 @@ class Tasks:
         media, page = self._media(), self._page
         suffix = media.suffix if media.suffix.lower() in (".mp4", ".mov", ".mkv", ".webm") else ".mkv"
         title = "Video with the subtitles burnt in" if burn else "Video with a subtitle track"
-        suggested = media.with_name(f"{media.stem}.subtitled{suffix}")
+        suggested = media.with_name(f"{media.stem}.{'burnt' if burn else 'subtitled'}{suffix}")
         if output := kit.choose_save(page, title, suggested, "Video (*.mp4 *.mov *.mkv *.webm)"):
             check_output(output, [media])
 

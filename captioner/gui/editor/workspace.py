@@ -110,8 +110,12 @@ class Workspace(QObject):
     def _on_step(self, step: Step) -> None:
         self.edited.emit(step)
         if len(step.old) != len(step.new):
-            grown = len(step.new) - len(step.old)
-            self.select(self.row + grown * (self.row >= step.start + len(step.old)), seek=False)
+            row, within = self.row, self.row - step.start
+            if within >= len(step.old):
+                row += len(step.new) - len(step.old)
+            elif within >= 0:  # the selection stays at its time
+                row = max(index_at(self.cues, step.old[within].start_ms), step.start)
+            self.select(row, seek=False)
 
     def _follow(self) -> None:
         """The selection moves on when playback runs into the next cue."""

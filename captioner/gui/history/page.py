@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem
 
+from captioner.domain.errors import CaptionerError
+from captioner.domain.events import Event, listening
 from captioner.domain.languages import language_name
 from captioner.gui import kit
 from captioner.jobs.history import KINDS, Found, delete_entries, history
@@ -64,11 +66,20 @@ class HistoryPage(kit.Page):
         self._asked += 1
         asked, wanted = self._asked, self.search.text()
         self.summary.setText("Searching…" if wanted.strip() else "")
+
+        def give_up_if_stale(event: Event) -> None:
+            if asked != self._asked:
+                raise CaptionerError("The search has changed.")
+
+        def search() -> list[Found]:
+            with listening(give_up_if_stale):
+                return history(wanted)
+
         kit.in_background(
             self,
-            partial(history, wanted),
+            search,
             lambda found: self._show(found, bool(wanted.strip())) if asked == self._asked else None,
-            lambda text: self.say(text, "error"),
+            lambda text: self.say(text, "error") if asked == self._asked else None,
         )
 
     def open_selected(self) -> None:

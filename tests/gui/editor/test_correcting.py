@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 from captioner.editing.editor import Editor
 from captioner.gui import kit
 from captioner.gui.editor.cue_model import Column
-from tests.support.editor import cue, editor_of, keys, open_in, texts, three_cues
+from tests.support.editor import cue, editor_of, keys, many_cues, open_in, texts, three_cues
 from tests.support.window import access_faults, open_dialog, press
 
 
@@ -174,3 +174,13 @@ def test_each_menu_has_a_key_of_its_own(page):
 
     keys_in_use = {key.toString() for key, _ in page.shortcuts}
     assert len(set(opened) - keys_in_use - {""}) == len(opened) == 6
+
+
+def test_the_selection_stays_at_its_time_when_all_cues_are_cut_again(threaded, window, qtbot):
+    page = open_in(window, qtbot, editor_of(*many_cues(30)).save())
+    page.space.select(20)
+    word = page.space.cue.words[0]
+
+    page.space.editor.change("Halve", page.space.cues[::2])
+
+    assert page.space.cue.words[0] == word

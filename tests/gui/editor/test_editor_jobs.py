@@ -7,6 +7,7 @@ import pytest
 import captioner
 from captioner.domain.cues import Cue
 from captioner.editing import saving
+from captioner.editing.matching import sound_key
 from captioner.gui import kit
 from captioner.jobs import translate
 from captioner.storage import history
@@ -25,6 +26,10 @@ def save_as(monkeypatch, tmp_path):
     return tmp_path
 
 
+def spoken(*texts):
+    return [sound_key(word) for text in texts for word in text.split()]
+
+
 def test_a_real_transcript_is_corrected_recognised_again_and_exported(threaded, window, qtbot, clip, save_as):
     page = open_in(window, qtbot, history.record(captioner.transcribe(clip.path, language="en"), clip.path))
     page.find_bar.present("noon")
@@ -41,13 +46,25 @@ def test_a_real_transcript_is_corrected_recognised_again_and_exported(threaded, 
     dialog.findChild(kit.ChoicesForm).set_values(model="whisper-base", language="en")
     press(dialog, "Recognise")
     qtbot.waitUntil(lambda: bool(page.banner.text) and not page.tasks.runner.busy, timeout=MODEL_MS)
-    assert " ".join(texts(page)[last:]).split() == heard.split(), page.banner.text
+    assert spoken(*texts(page)[last:]) == spoken(heard), page.banner.text
 
     page.run("SRT…")
     qtbot.waitUntil(lambda: "Exported" in page.banner.text)
     exported = read_subtitles(save_as / "talk.srt").cues
-    assert " ".join(one.text for one in exported).split() == clip.text.replace("noon", "midday").split()
+    assert spoken(*(one.text for one in exported)) == spoken(clip.text.replace("noon", "midday"))
     assert [(one.start_ms, one.end_ms) for one in exported] == [(one.start_ms, one.end_ms) for one in page.space.cues]
+
+
+def test_a_recording_without_subtitles_is_recognised_whole(threaded, window, qtbot, clip):
+    page = open_in(window, qtbot, clip.path)
+
+    keys(page, "Ctrl+R")
+    dialog = open_dialog(qtbot, page)
+    dialog.findChild(kit.ChoicesForm).set_values(model="parakeet", language="en")
+    with qtbot.waitSignal(page.tasks.runner.finished, timeout=MODEL_MS):
+        press(dialog, "Recognise")
+
+    assert spoken(*texts(page)) == spoken(clip.text)
 
 
 def test_a_script_is_timed_and_opened(threaded, window, qtbot, clip, tmp_path):

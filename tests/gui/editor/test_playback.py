@@ -27,7 +27,9 @@ RECORD = ["parec", "-d", "speakers.monitor", "--format=float32le", "--rate=16000
 
 def test_a_passage_is_heard_from_its_own_start(tmp_path):
     second = np.arange(SAMPLE_RATE) / SAMPLE_RATE
-    media = write_wav(tmp_path / "scale.wav", *(0.5 * np.sin(2 * np.pi * 200 * (n + 1) * second) for n in range(8)))
+    media = write_wav(
+        tmp_path / "scale.wav", *(0.5 * np.sin(2 * np.pi * 200 * min(n + 1, 4) * second) for n in range(8))
+    )
 
     with sound_server() as server, (tmp_path / "heard").open("wb") as file:
         recorder = subprocess.Popen(RECORD, env=server.env, stdout=file)

@@ -47,6 +47,9 @@ def test_the_table_the_picture_and_the_waveform_stay_in_step(page, qtbot):
 
     keys(page, "Home", "Ctrl+]", "Ctrl+]", "Ctrl+]")
     playback.seek(4500)
+    page.space.retime(1, end_ms=20_000)  # however far a busy computer has played by the time it looks
+    page.space.editor.delete([2])
+    page.space.select(0, seek=False)
     keys(page, "Space")
     qtbot.waitUntil(lambda: page.table.currentIndex().row() == 1)
     assert playback.speed == 2 and page.picture.cues[0].text.startswith("Please")

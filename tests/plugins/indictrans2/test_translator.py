@@ -70,10 +70,10 @@ def taught(folder, source, target):
     torch.manual_seed(0)
     layers = {"encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 32, "decoder_ffn_dim": 32}
     model = M2M100ForConditionalGeneration(M2M100Config(vocab_size=size, d_model=64, **layers)).eval()
-    optimiser = torch.optim.Adam(model.parameters(), 0.01)
-    for _ in range(80):
+    optimiser = torch.optim.Adam(model.parameters(), 0.005)
+    while (loss := model(input_ids=given, labels=wanted).loss) > 0.02:
         optimiser.zero_grad()
-        model(input_ids=given, labels=wanted).loss.backward()
+        loss.backward()
         optimiser.step()
     with torch.no_grad():
         spec = M2M100Loader().get_model_spec(model)
