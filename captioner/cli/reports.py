@@ -14,12 +14,7 @@ if TYPE_CHECKING:
     from captioner.evaluation.report import Report
 
 Metrics = Annotated[
-    list[str] | None,
-    Option(
-        "--metric",
-        metavar="NAMES",
-        help="Such as wer,bleu; see 'captioner plugins'. [default: wer,mer,cer,bleu,chrf++]",
-    ),
+    list[str] | None, Option("--metric", metavar="NAMES", help="Such as wer,bleu; see 'captioner plugins'.")
 ]
 Normalize = Annotated[
     str | None,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from captioner.domain.errors import CaptionerError, UsageError
@@ -9,7 +10,7 @@ from captioner.domain.events import Notice, emit
 from captioner.domain.text import split_words
 from captioner.evaluation.normalisers import basic
 from captioner.evaluation.texts import Line, Text
-from captioner.storage.tables import Table, column_key, parse_number, read_table
+from captioner.storage.tables import Row, Table, column_key, parse_number, read_table
 
 GROUPS = ("speaker", "dialect", "language", "accent", "gender", "domain")
 _AUDIO = ("audio", "audio_filepath", "audio_path", "audio_file", "wav", "file", "filename", "file_name", "path")
@@ -28,19 +29,44 @@ _SAMPLED_ROWS = 2_000
 
 def texts_of_table(path: Path, wanted: Sequence[str], references: Sequence[Text]) -> list[Text]:
     """The outputs that go with `references`; if there are none yet, the references."""
-    outputs = bool(references)
     table = read_table(path, (*_EXPECTED, *wanted))
     if not table.rows:
         raise CaptionerError(f"{path} has a header but no rows. Add a row for each segment.")
     chosen = [_named(table, name) for name in wanted] or _usual(table, references)
-    ids, times = _ids(table), _times(table)
+    if not (systems := _rows_by_system(table)):
+        return _texts(table, chosen, bool(wanted), bool(references))
+    if not references:
+        column = _first(table, _IDS) or 0
+        once = {row.cells[column]: row for row in table.rows}
+        return _texts(replace(table, rows=list(once.values())), chosen, bool(wanted), outputs=False)
+    return [
+        replace(text, name=name if len(chosen) == 1 else f"{name} {text.name}")
+        for name, rows in systems.items()
+        for text in _texts(replace(table, rows=rows), chosen, bool(wanted), outputs=True)
+    ]
+
+
+def _rows_by_system(table: Table) -> dict[str, list[Row]]:
+    """Empty unless a segment has a row for each system, as in the table of segments that Captioner writes."""
+    column, system = _first(table, _IDS), _first(table, ("system", "model"))
+    if column is None or system is None:
+        return {}
+    systems: dict[str, list[Row]] = {}
+    for row in table.rows:
+        systems.setdefault(row.cells[system], []).append(row)
+    pairs = {(row.cells[column], row.cells[system]) for row in table.rows}
+    return systems if len(table.rows) == len(pairs) > len({name for name, _ in pairs}) else {}
+
+
+def _texts(table: Table, chosen: Sequence[int], named: bool, outputs: bool) -> list[Text]:
+    path, ids, times = table.path, _ids(table), _times(table)
     audio, rating = _first(table, _AUDIO), table.find("rating")
     groups = [(name, index) for name in GROUPS if (index := table.find(name)) is not None]
     folder = path.resolve().parent
     texts = []
     for column in chosen:
         key = column_key(table.columns[column])
-        second = table.find("translation") if not wanted and key in _NEUTRAL[:-1] else None
+        second = table.find("translation") if not named and key in _NEUTRAL[:-1] else None
         # Beside several outputs, or in a corpus's manifest, a rating is not this output's.
         rated = rating if outputs and len(chosen) == 1 and table.find("verified") is None else None
         lines = [

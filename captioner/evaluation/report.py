@@ -11,7 +11,10 @@ from captioner.domain.errors import UsageError
 from captioner.evaluation.alignment import Step
 from captioner.evaluation.significance import Difference, Numbers, interval, paired_test
 
-TRANSLATION_METRICS = ("bleu", "chrf++", "ter")  # the usual ones when systems translate
+
+def usual_metrics(translating: bool) -> tuple[str, ...]:
+    """For systems that are run, whose task is known."""
+    return ("bleu", "chrf++", "ter") if translating else ("wer", "mer", "cer")
 
 
 class Measure(NamedTuple):

@@ -22,6 +22,7 @@ from captioner.models.catalogue import load_spec
 MAX_SEGMENT_CHARACTERS = 1_000_000
 _BATCH_CHARACTERS = 150_000
 _MOST_GROUPS = 2_000
+_SAMPLED_LINES = 100
 
 
 def metric_specs(names: str | Iterable[str] | None) -> list[MetricSpec]:
@@ -81,6 +82,7 @@ class Scorer:
     def report(self, systems: Sequence[System], *, details: bool = True) -> Report:
         """`details` adds the scores of segments and groups, and the confusions."""
         _check_length(output for system in systems for output in system.outputs)
+        self._remark_on_case(systems)
         rows = {spec.name: self._statistics(spec, systems) for spec in self.specs}
         blocks = [block for name in rows for block in rows[name]]
         samples = self._samples if len(self._items) > 1 else 0
@@ -108,6 +110,18 @@ class Scorer:
         emit(Progress("Scoring", 1, 1))
         measures = [Measure(spec.name, spec.title, spec.lower_is_better) for spec in self.specs]
         return Report(measures, scored, self._items, aligned, samples)
+
+    def _remark_on_case(self, systems: Sequence[System]) -> None:
+        """Many speech corpora are written in capitals."""
+        sides = [[item.references[0] for item in self._items], *(system.outputs for system in systems)]
+        capitals = {" ".join(side[:_SAMPLED_LINES]).isupper() for side in sides if any(side)}
+        if len(capitals) > 1 and not self.normaliser and any(spec.normaliser == "none" for spec in self.specs):
+            emit(
+                Notice(
+                    "Only some of the texts are all in capitals, which BLEU and chrF++ count as errors. "
+                    "Choose the normaliser 'basic' to ignore case and punctuation in every metric."
+                )
+            )
 
     def _statistics(self, spec: MetricSpec, systems: Sequence[System]) -> list[Numbers]:
         """A block of rows for each system. A line on which systems agree is scored once."""

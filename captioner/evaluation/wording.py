@@ -8,11 +8,11 @@ UNDEFINED = "undefined"
 
 
 def number(value: float | None, places: int = 2) -> str:
-    return UNDEFINED if value is None or value != value else f"{value:.{places}f}"
+    return UNDEFINED if value is None or value != value else f"{value:z.{places}f}"
 
 
 def span(interval: tuple[float, float] | None) -> str:
-    return f"{interval[0]:.2f} to {interval[1]:.2f}" if interval else ""
+    return f"{interval[0]:z.2f} to {interval[1]:z.2f}" if interval else ""
 
 
 def heading(measure: Measure) -> str:
@@ -35,9 +35,7 @@ def finding(report: Report, system: System, measure: Measure) -> str:
     lead = f"{system.name} is {abs(difference.value):.2f} {measure.title} points {side} than {baseline}"
     if difference.interval is None:
         return f"{lead}. Telling that from chance takes {'more' if len(report.items) == 1 else 'resampled'} segments."
-    low, high = (
-        difference.interval if difference.value > 0 else (0 - difference.interval[1], 0 - difference.interval[0])
-    )
+    low, high = sorted(end if difference.value > 0 else -end for end in difference.interval)
     return f"{lead}{_reading(difference)} ({p_value(difference.p)}; 95% interval {span((low, high))})."
 
 

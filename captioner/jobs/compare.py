@@ -14,7 +14,7 @@ from captioner.domain.errors import CaptionerError, UsageError
 from captioner.domain.events import Notice, emit
 from captioner.domain.languages import language_name
 from captioner.evaluation.columns import GROUPS
-from captioner.evaluation.report import TRANSLATION_METRICS, Cost, Item, Report, System, find_system
+from captioner.evaluation.report import Cost, Item, Report, System, find_system, usual_metrics
 from captioner.evaluation.scoring import Scorer, metric_specs
 from captioner.evaluation.significance import SAMPLES
 from captioner.extension import MetricSpec
@@ -57,7 +57,7 @@ def compare(
         check_scheduler(scheduler)
         models = [str(Path(model).resolve()) if Path(model).is_dir() else model for model in models]
     with noting() as notes:
-        specs = metric_specs(metrics or (TRANSLATION_METRICS if chosen.translate_to else None))
+        specs = metric_specs(metrics or usual_metrics(bool(chosen.translate_to)))
         others = [spec for plugin in registry().plugins for spec in plugin.specs if not isinstance(spec, MetricSpec)]
         check_options(chosen.options, [*specs, *others])
         for_metrics, for_models = (

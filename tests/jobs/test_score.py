@@ -143,6 +143,23 @@ def test_a_column_added_to_a_copy_of_the_manifest_is_the_output(write):
         assert [each.scores["wer"].value for each in score(reference, copy, metrics="wer").systems] == [12.5]
 
 
+def test_a_table_may_have_a_row_for_each_system_and_segment(write):
+    table = write("t.csv", "id,system,reference,output,rating\n1,A,a b,a x,2\n1,B,a b,a b,5\n2,B,c d,c,3\n2,A,c d,,1\n")
+
+    report = score(table, table, metrics="wer")
+
+    assert [(each.name, each.scores["wer"].value, each.ratings) for each in report.systems] == [
+        ("A", 75, [2, 1]),
+        ("B", 25, [5, 3]),
+    ]
+
+
+def test_a_reference_in_capitals_is_pointed_out_where_case_counts():
+    notes = [scored("A B C", "A b c.", metrics=metric).notes for metric in ("bleu", "wer")]
+
+    assert ["in capitals" in " ".join(each) for each in notes] == [True, False]
+
+
 def test_a_column_of_numbers_is_no_system(write):
     table = write("t.csv", "ref_text,pred_text,pred_confidence\na b,a x,0.5\n")
 

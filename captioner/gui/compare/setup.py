@@ -1,5 +1,6 @@
 """The form that asks for a comparison."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from captioner.domain.errors import UsageError
 from captioner.evaluation.normalisers import NORMALISERS
-from captioner.evaluation.report import TRANSLATION_METRICS
+from captioner.evaluation.report import usual_metrics
 from captioner.gui import kit
 from captioner.gui.compare.parts import Tabs
 from captioner.gui.compare.sources import FileSources, ModelSources, PastedSources
@@ -28,17 +29,18 @@ class MetricBoxes(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.boxes: dict[str, QCheckBox] = {}
-        self._touched = self._translating = False
+        self._touched = False
+        self._usual: Sequence[str] = ()
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._fill()
         kit.catalogue().changed.connect(self._fill)
 
-    def suggest(self, translating: bool) -> None:
-        """Tick the usual metrics, unless the user has made a choice."""
-        self._translating = translating
+    def suggest(self, usual: Sequence[str]) -> None:
+        """Tick these, or else the default ones, unless the user has made a choice."""
+        self._usual = usual
         for offer in () if self._touched else kit.catalogue().offers("metric"):
-            self.boxes[offer.name].setChecked(offer.name in TRANSLATION_METRICS if translating else offer.default)
+            self.boxes[offer.name].setChecked(offer.name in usual if usual else offer.default)
 
     def chosen(self) -> list[str] | None:
         """None, until the metrics are listed, leaves the choice to the job."""
@@ -55,7 +57,7 @@ class MetricBoxes(QWidget):
                 box.clicked.connect(self._touch)
                 self._grid.addWidget(box, *divmod(len(self.boxes), _COLUMNS))
                 self.boxes[offer.name] = box
-        self.suggest(self._translating)
+        self.suggest(self._usual)
 
     def _touch(self) -> None:
         self._touched = True
@@ -118,7 +120,8 @@ class Setup(QWidget):
         return Request("captioner.jobs.score:score", self.files.arguments(), keywords)
 
     def _show_options(self) -> None:
-        self.metrics.suggest(self.tabs.currentWidget() is self.models and bool(self.models.translate_to.value))
+        running = self.tabs.currentWidget() is self.models
+        self.metrics.suggest(usual_metrics(bool(self.models.translate_to.value)) if running else ())
         shown = self._only_for[self.tabs.currentWidget()]
         for widgets in self._only_for.values():
             for widget in widgets:
