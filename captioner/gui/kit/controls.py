@@ -12,7 +12,10 @@ from PySide6.QtWidgets import (
     QLabel,
     QPushButton,
     QSizePolicy,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QTableView,
     QTableWidget,
     QWidget,
@@ -50,7 +53,7 @@ def restyle(widget: QWidget, key: str, value: str) -> None:
 
 
 def label(text: str = "", role: str | None = None, wrap: bool = False, selectable: bool = False) -> QLabel:
-    """Roles: title, heading, figure, strong, muted, caption, mono, error."""
+    """Roles: title, heading, figure, strong, muted, caption, error."""
     widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setText(text)
     widget.setProperty("role", role)
@@ -150,6 +153,19 @@ class Combo(QComboBox):
         """In a small window it gives way, rather than push its neighbours out of view."""
         least = super().minimumSizeHint()
         return least.boundedTo(QSize(14 * self.fontMetrics().averageCharWidth(), least.height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long choice off with no sign of it."""
+        if self.currentIndex() < 0:
+            super().paintEvent(event)
+            return
+        self.initStyleOption(option := QStyleOptionComboBox())
+        box = QStyle.ComplexControl.CC_ComboBox
+        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a page must not change a choice

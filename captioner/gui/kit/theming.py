@@ -76,7 +76,6 @@ class Theme(QObject):
         return Template((FOLDER / "theme" / "style.qss").read_text(encoding="utf-8")).safe_substitute(
             self.colours | {f"{name}_size": f"{points * scale:.1f}pt" for name, scale in scales.items()},
             icons=(FOLDER / "theme" / ("dark" if self.dark else "light")).as_posix(),
-            mono=QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family(),
         )
 
 

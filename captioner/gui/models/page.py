@@ -70,10 +70,14 @@ class ModelsPage(kit.Page):
         self.say(f"{entry.name} can now be chosen as a model.", "success")
         kit.catalogue().refresh()
 
+    def _try_again(self) -> None:
+        self.banner.clear()
+        kit.catalogue().refresh()
+
     def _show(self) -> None:
         catalogue = kit.catalogue()
         if catalogue.error:
-            self.say(catalogue.error, "error", ("Try again", lambda: (self.banner.clear(), catalogue.refresh())))
+            self.say(catalogue.error, "error", ("Try again", self._try_again))
         entries = {(entry.kind, str(entry.folder or entry.name)): entry for entry in catalogue.models}
         for key in self.rows.keys() - entries.keys():
             self.rows.pop(key).deleteLater()
