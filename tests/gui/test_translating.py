@@ -2,6 +2,7 @@
 
 from captioner.gui import kit
 from captioner.gui.live.page import IDLE
+from tests.support.window import press
 
 LONG = 400_000
 GERMAN = {"model": "parakeet", "language": "en", "translate_to": "de", "translator": "t5-small"}
@@ -31,8 +32,8 @@ def test_live_captions_are_followed_by_their_translation(threaded, window, qtbot
     monkeypatch.setattr(page.player, "play", lambda path: None)
     page.setup.choices.set_values(**GERMAN)
 
-    page.empty.buttons[1].click()
-    qtbot.waitUntil(lambda: "kurze" in page.review.scrollback.toPlainText(), timeout=LONG)
+    press(page.empty, "Try a sample")
+    qtbot.waitUntil(lambda: "kurze" in page.review.scrollback.toPlainText() or page.state == IDLE, timeout=LONG)
 
     text = page.review.scrollback.toPlainText()
     assert text.index("short recording") < text.index("kurze")
