@@ -86,7 +86,7 @@ def _stated_length_s(path: Path, container: InputContainer, stream: AudioStream)
         return length_s * size / path.stat().st_size if size < _OPEN_ENDED else 0
     if container.duration_estimation_method != "stream":
         return 0
-    if stream.duration:
+    if stream.duration and container.format.name != "asf":  # which gives every track the longest one's length
         return stream.duration * float(stream.time_base)
     if tag := re.fullmatch(r"(\d+):(\d+):(\d+\.?\d*)", stream.metadata.get("DURATION", "")):
         length_s = min(length_s, int(tag[1]) * 3600 + int(tag[2]) * 60 + float(tag[3]))

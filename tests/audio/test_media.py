@@ -163,6 +163,13 @@ def test_damage_in_the_middle_is_skipped_and_reported(clip, clean, tmp_path, eve
     assert any("skipped" in text for text in notices(events))
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.wmv"])
+def test_sound_that_ends_before_the_picture_is_not_taken_for_damage(clip, tmp_path, events, name):
+    load_audio(ffmpeg(*BLANK_VIDEO, "-i", clip.path, "-t", 30, tmp_path / name))
+
+    assert events == []
+
+
 def test_the_tags_between_joined_mp3_files_take_no_time(clip, clean, tmp_path):
     tagged = ffmpeg("-i", clip.path, "-metadata", f"comment={'x' * 40_000}", tmp_path / "a.mp3").read_bytes()
     (joined := tmp_path / "joined.mp3").write_bytes(2 * tagged)
