@@ -39,9 +39,12 @@ class Rules:
         return self._limits[language]
 
 
-def build_cues(transcript: Transcript, profile: ProfileChoice = None) -> Subtitles:
-    """Cues in the spoken language. Each carries its words, its speaker and its share of any translation."""
-    return _built(transcript, Rules(transcript, profile), halved=False)
+def build_cues(transcript: Transcript, profile: ProfileChoice = None, halved: bool = False) -> Subtitles:
+    """Cues in the spoken language. Each carries its words, its speaker and its share of any translation.
+
+    `halved` leaves half of each cue's lines to the translation.
+    """
+    return _built(transcript, Rules(transcript, profile), halved)
 
 
 def chosen_show(content: Content, show: str | None) -> str:

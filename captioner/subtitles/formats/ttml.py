@@ -36,14 +36,16 @@ def read(text: str) -> Subtitles:
 def _parsed(text: str) -> Xml.Element:
     """A part at a time, so that deep nesting is refused before it fills the memory."""
     parser: Any = Xml.XMLPullParser(("start", "end"))
-    root, depth = None, 0
+    root, depth = Xml.Element("none"), 0  # the root is the last to end
     for at in range(0, len(text) + _PART, _PART):
-        parser.feed(text[at : at + _PART]) if at < len(text) else parser.close()
+        if at < len(text):
+            parser.feed(text[at : at + _PART])
+        else:
+            parser.close()
         for event, element in parser.read_events():
             root, depth = element, depth + (1 if event == "start" else -1)
             if depth > MAX_DEPTH:
                 raise FormatError(f"its elements are nested more than {MAX_DEPTH} deep")
-    assert root is not None  # the last to end
     return root
 
 
