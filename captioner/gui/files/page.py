@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget
+from PySide6.QtWidgets import QSplitter
 
 from captioner.domain.transcript import Segment
 from captioner.gui import kit
@@ -61,7 +61,7 @@ class FilesPage(kit.Page):
             split.addWidget(side)
             split.setStretchFactor(index, share)
         split.setSizes([400, 600])
-        self._stack = QStackedWidget()
+        self._stack = kit.Stack()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(split)
         self.start_button.setMinimumWidth(self.choices.more_button.sizeHint().width())
@@ -169,7 +169,7 @@ class FilesPage(kit.Page):
 
     def _on_cancelled(self) -> None:
         self._followed = None
-        self.say("Stopped. Start carries on from the same place.")
+        self.say("Stopped. Start carries on from the same place." if self.queue.segments else "Stopped.")
 
     def _on_drained(self, items: list[Item]) -> None:
         self._followed = None
