@@ -67,6 +67,12 @@ def test_a_long_telugu_translation_is_laid_out_with_no_broken_cluster(add_plugin
 @pytest.mark.slow
 def test_seamless_writes_its_translation_as_the_text(cli, talk, tmp_path):
     folder = tiny_seamless(tmp_path / "seamless")
+    tokens = json.loads((folder / "tokenizer.json").read_bytes())["model"]["vocab"]
+    config = json.loads((path := folder / "generation_config.json").read_bytes())
+    others = [
+        at for at in range(len(tokens) + 4) if at not in map(tokens.get, "aeiou")
+    ]  # or it writes no Latin letters
+    path.write_text(json.dumps(config | {"suppress_tokens": others}))
 
     done = cli("transcribe", talk, "--model", folder, "--language", "te", "--translate-to", "en", "--format", "json")
 
