@@ -24,6 +24,7 @@ from captioner.pipeline.live_watch import Watch
 from captioner.pipeline.stretches import Stretch
 
 _WARMING = "Getting ready to listen"
+_WARM_UP_S = (1, 6)  # the first long pass is as slow to start as the first short one
 _PATIENCE_S = 6  # enough to load a model, though not to download or prepare one
 
 
@@ -71,10 +72,11 @@ def caption(
 
 def _warm_up(engine: Engine, follow_up: FollowUp) -> None:
     emit(Progress(_WARMING))
-    hush = np.zeros(SAMPLE_RATE, np.float32)
     language = engine.fixed_language
-    engine.detect_language(hush, careful=True)
-    engine.recognise([Stretch.of(hush, SpeechDetector().feed(hush))], language, hurry=True)
+    engine.detect_language(np.zeros(SAMPLE_RATE, np.float32), careful=True)
+    for seconds in _WARM_UP_S:
+        hush = np.zeros(seconds * SAMPLE_RATE, np.float32)
+        engine.recognise([Stretch.of(hush, SpeechDetector().feed(hush))], language, hurry=True)
     follow_up.warm_up(language)
     emit(Progress(_WARMING, 1, 1))
 

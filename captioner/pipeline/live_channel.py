@@ -21,6 +21,7 @@ from captioner.pipeline.stretches import Stretch
 
 _STEP_MS = 96  # the least new sound that is worth a pass
 _PAUSE_MS = 1_500  # ends an utterance that has no full stop
+_ENDED_MS = 900  # after the gate has shut
 _LONG_MS, _LONGEST_MS = 8_000, 15_000  # a long utterance ends at a comma or a breath, the longest anywhere
 _BREATH_MS = 300
 
@@ -43,7 +44,7 @@ class Channel:
         self._spoken: str | None = None
         self._written: str | None = None
         self._position = 0
-        self._new_ms = 0
+        self._new_ms = self._heard_ms = 0
         self._partial = ""
         self._words: list[Word] = []  # of the open utterance
         self._sound = Stretch.empty()  # likewise
@@ -52,14 +53,14 @@ class Channel:
     @property
     def full(self) -> bool:
         """It needs a step before it is fed more. After a pause, the next phrase may be in another language."""
-        phrase = not self._speaking and self._settler.waiting_ms >= _PAUSE_MS
+        phrase = not self._speaking and self._new_ms > 0 and self._settler.waiting_ms >= _PAUSE_MS
         return self._settler.full or (phrase and not self._engine.fixed_language)
 
     @property
     def due(self) -> bool:
         if self._settler.waiting_ms:
-            return self._new_ms >= _STEP_MS or not self._speaking or self.full
-        return bool(self._words) and not self._speaking and self._pause_is_over
+            return self._new_ms >= (_STEP_MS if self._speaking else 1) or self._ended or self.full
+        return bool(self._words) and self._ended
 
     def feed(self, block: Block) -> None:
         if not len(block.audio):
@@ -71,6 +72,7 @@ class Channel:
             self._settler.hear(piece)
             self._language.hear(piece)
             self._sound += piece
+            self._heard_ms = piece.end_ms
             self._new_ms += piece.length_ms
 
     def finish(self) -> Iterator[Event]:
@@ -82,7 +84,7 @@ class Channel:
     def step(self) -> Iterator[Event]:
         if self._settler.waiting_ms:
             yield from self._pass()
-        if self._words and not self._settler.waiting_ms and not self._speaking and self._pause_is_over:
+        if self._words and not self._settler.waiting_ms and self._ended:
             yield self._close()
         keep_ms = self._words[0].start_ms if self._words else self._settler.settled_ms - _PAUSE_MS
         self._sound = self._sound[self._sound.frame_at(keep_ms) :]
@@ -92,15 +94,18 @@ class Channel:
         return self._gate is not None and self._gate.open
 
     @property
-    def _pause_is_over(self) -> bool:
-        return self._gate is None or self._position // SAMPLES_PER_MS - self._words[-1].end_ms >= _PAUSE_MS
+    def _ended(self) -> bool:
+        """The pause is too long for the same sentence to go on."""
+        return self._gate is None or self._position // SAMPLES_PER_MS - self._heard_ms >= _ENDED_MS
 
     def _pass(self) -> Iterator[Event]:
         started, self._new_ms = time.perf_counter(), 0
         spoken = self._language.current(not self._speaking)
         if self._words and spoken != self._spoken:
             yield self._close()
-        words = self._settler.settle(spoken, ended=not self._speaking, hold=not self._language.known)
+        words = self._settler.settle(
+            spoken, paused=not self._speaking, ended=self._ended, hold=not self._language.known
+        )
         self._spoken, self._written = spoken, self._settler.language
         self._inference_s += time.perf_counter() - started
         guess = list(self._settler.shown)

@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from captioner.audio.speech import FRAME_MS
+from captioner.audio.speech import FRAME_MS, SPEECH
 from captioner.domain.text import ends_sentence
 from captioner.domain.transcript import Word
 from captioner.extension import Recognition
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.guard import believable, is_spoilt, lost_speech, mended
+from captioner.pipeline.live_trust import OLD_MS, Clarity, is_sure, ripe, worth_showing
 from captioner.pipeline.live_window import agreed, repeated, unsettled, window_start
 from captioner.pipeline.stretches import Stretch
 
-_AGREED_MS = 700  # a word this old settles if two passes agree on it
-_DOUBTED_MS = 1_800  # or this old, if the recogniser is not sure of it
-_OLD_MS = 2_400  # or this old, whatever the passes say
-_SURE = 0.8
-_WORTH_SHOWING = 0.7  # recognisers guess how a cut-off word goes on
+_CONTEXT_MS, _UNCLEAR_CONTEXT_MS = 2_000, 6_000  # of settled sound in a pass
+_SHUNNED_MS = 1_200  # a start that has lost speech is avoided for so long
 _LOST_MS = 600
 _STUCK_MS = 1_500  # passes have lost speech for so long that it is mended as in a file
 _PHRASE_MS = 8_000  # words with no true times settle a phrase at a time
@@ -37,9 +35,10 @@ class Settler:
         self._settled: list[Word] = []
         self._guess: list[Word] = []
         self._last = Word("", 0, 0)
-        self._failed: list[int] = []
+        self._failed: dict[int, int] = {}  # where passes started, and until when that is shunned
         self._lost_since: int | None = None
         self._bare_until = self._mended_ms = 0
+        self._clarity = Clarity()
         self._untimed = False
 
     @property
@@ -62,15 +61,16 @@ class Settler:
             self.settled_ms = piece.start_ms
         self._sound += piece
 
-    def settle(self, language: str | None, *, ended: bool, hold: bool = False) -> list[Word]:
-        """One pass. If the speech has `ended`, all of it settles; with `hold`, none does."""
+    def settle(self, language: str | None, *, paused: bool, ended: bool, hold: bool = False) -> list[Word]:
+        """One pass. All clear speech settles once it has `paused`, and any once it has `ended`; with `hold`, none."""
         window, cut = self._window(language)
         (result,) = self._engine.recognise([window], language, hurry=True)
         written = self._engine.written_language(language)
         self.language = written or result.language
         if result.words:
             self._untimed = bool(result.text) or written != language
-        last_chance = ended or cut or window.end_ms - (self._lost_since or window.end_ms) > _STUCK_MS
+        self._clarity.hear(result.words, window.end_ms)
+        last_chance = paused or cut or window.end_ms - (self._lost_since or window.end_ms) > _STUCK_MS
         fresh = self._fresh(window, result.words)
         spoilt = is_spoilt(result, self.language)
         if spoilt or self._lost_speech(window, fresh, last_chance):
@@ -79,13 +79,14 @@ class Settler:
                 return []
             fresh = self._mended(window, result, language)
         self._lost_since = None
-        if ended or cut:
+        if ended or cut or (paused and not (fresh and self._clarity.low)):
             return self._commit(fresh, len(fresh), window.end_ms)
         steady = agreed(fresh, self._guess)
-        count = 0 if hold or self._untimed else _ripe(fresh, steady, window.end_ms)
-        visible = max(_worth_showing(fresh, steady), len(self.shown))  # a word is replaced rather than blinking out
+        count = 0 if hold or self._untimed else ripe(fresh, steady, window.end_ms, self._clarity.low)
+        # A word is replaced rather than blinking out.
+        visible = len(fresh) if paused else max(worth_showing(fresh, steady), len(self.shown))
         # Sound that gave no words even when mended must not be tried for ever.
-        words = self._commit(fresh, count, window.end_ms - _OLD_MS if last_chance and not fresh else 0)
+        words = self._commit(fresh, count, window.end_ms - OLD_MS if last_chance and not fresh else 0)
         self.shown = self._guess[: max(visible - count, 0)]
         return words
 
@@ -93,8 +94,11 @@ class Settler:
         """The sound for a pass, and whether it had to be cut short at a pause."""
         sound, longest = self._sound, self._engine.recogniser(language).window_ms(language)
         edge = sound.frame_at(self.settled_ms)
-        bare = sound.end_ms < self._bare_until
-        start = edge if self._untimed else window_start(sound, self._settled, self.settled_ms, self._failed, bare)
+        self._failed = {start: until for start, until in self._failed.items() if until > sound.end_ms}
+        wanted_ms = _UNCLEAR_CONTEXT_MS if self._clarity.low else _CONTEXT_MS
+        if sound.end_ms < self._bare_until:  # another voice before this one can make passes fail
+            wanted_ms = 0
+        start = edge if self._untimed else window_start(sound, self._settled, self.settled_ms, self._failed, wanted_ms)
         start = max(start, edge - longest // 2 // FRAME_MS)
         context_ms = (edge - start) * FRAME_MS
         room_ms = min(_PHRASE_MS if self._untimed else _LONGEST_MS, longest - context_ms)
@@ -107,7 +111,8 @@ class Settler:
         if not believable(words, self._sound):
             return []
         heard = [word for word in self._settled if word.start_ms + word.end_ms > 2 * window.start_ms]
-        fresh = unsettled(words, heard, self.settled_ms)
+        spoken = window.times[(window.speech >= SPEECH) & (window.times < self.settled_ms)]
+        fresh = unsettled(words, heard, self.settled_ms, self.settled_ms - int(spoken.max(initial=window.start_ms)))
         return [word for word in fresh[repeated(words, fresh, self._settled) :] if word.text.strip(" .,")]
 
     def _lost_speech(self, window: Stretch, fresh: Sequence[Word], last_chance: bool) -> bool:
@@ -119,11 +124,11 @@ class Settler:
     def _try_again(self, window: Stretch, fresh: Sequence[Word]) -> None:
         """Nothing settles, and the next pass starts elsewhere. Words beyond the hole are shown meanwhile."""
         if self._lost_since:
-            self._bare_until = window.end_ms + _OLD_MS
+            self._bare_until = window.end_ms + _SHUNNED_MS
         self._lost_since = self._lost_since or window.end_ms
-        self._failed = [*self._failed[-2:], window.start_ms]
+        self._failed[window.start_ms] = window.end_ms + _SHUNNED_MS
         if fresh and (not self.shown or fresh[-1].start_ms >= self.shown[-1].end_ms):
-            self.shown = max(self.shown, list(fresh[: _worth_showing(fresh, agreed(fresh, self.shown))]), key=len)
+            self.shown = max(self.shown, list(fresh[: worth_showing(fresh, agreed(fresh, self.shown))]), key=len)
 
     def _mended(self, window: Stretch, result: Recognition, language: str | None) -> list[Word]:
         """A hole that is left after this, such as a laugh, holds nothing up any more."""
@@ -135,7 +140,7 @@ class Settler:
 
     def _shrank(self, fresh: Sequence[Word]) -> bool:
         """Whether the pass stops short of a word that the recogniser was sure of before."""
-        sure = [word for word in self.shown if _is_sure(word, _SURE)]
+        sure = [word for word in self.shown if is_sure(word)]
         return len(fresh) < len(sure) and sure[-1].start_ms >= (fresh[-1].end_ms if fresh else 0)
 
     def _commit(self, fresh: Sequence[Word], count: int, done_ms: int) -> list[Word]:
@@ -156,25 +161,3 @@ class Settler:
         if ends_sentence(self._last.text) and word.text.islower():
             return replace(word, text=word.text.capitalize())
         return word
-
-
-def _is_sure(word: Word, enough: float) -> bool:
-    return word.probability is None or word.probability >= enough
-
-
-def _ripe(fresh: Sequence[Word], steady: Sequence[bool], now_ms: int) -> int:
-    """How many of the words have settled. The last one waits, since its punctuation depends on what follows."""
-    for at, word in enumerate(fresh):
-        wait_ms = _AGREED_MS if _is_sure(word, _SURE) else _DOUBTED_MS
-        if now_ms - word.end_ms < (wait_ms if steady[at] and at + 1 < len(fresh) else _OLD_MS):
-            return at
-    return len(fresh)
-
-
-def _worth_showing(fresh: Sequence[Word], steady: Sequence[bool]) -> int:
-    """All but the last few words, if those are new and doubtful."""
-    count = len(fresh)
-    for at in reversed(range(max(count - 3, 0), count)):
-        if not steady[at] and not _is_sure(fresh[at], _WORTH_SHOWING):
-            count = at if at + 1 == count or not steady[at + 1] else count
-    return count

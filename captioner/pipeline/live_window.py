@@ -8,7 +8,6 @@ from captioner.audio.speech import FRAME_MS
 from captioner.domain.transcript import Word
 from captioner.pipeline.stretches import Stretch
 
-_CONTEXT_MS = 2_000
 _GOOD_PAUSE_MS = 250
 _LEAD_FRAMES = 6  # of silence before the first word
 _TAIL_LETTERS = 12
@@ -21,11 +20,12 @@ def key_of(word: Word) -> str:
     return "".join(filter(str.isalnum, word.text)).casefold()
 
 
-def window_start(sound: Stretch, settled: Sequence[Word], settled_ms: int, failed: Collection[int], bare: bool) -> int:
-    """A frame in a pause, a little before the unsettled sound. Starts that have `failed` are the last resort.
+def window_start(
+    sound: Stretch, settled: Sequence[Word], settled_ms: int, failed: Collection[int], wanted_ms: int
+) -> int:
+    """A frame in a pause, about `wanted_ms` before the unsettled sound. Starts that have `failed` are the last resort.
 
-    Recognisers drop speech that is cut mid-sentence, so a real pause is worth seconds of extra sound. Earlier words
-    make a pass more accurate, but a `bare` one does without: another voice before this one can make a pass fail.
+    Recognisers drop speech that is cut mid-sentence, so a real pause is worth seconds of extra sound.
     """
     edge = sound.frame_at(settled_ms)
     starts = {sound.frame_at(word.end_ms): 0 for word in settled if settled_ms - word.end_ms >= _SLIP_MS}
@@ -41,7 +41,7 @@ def window_start(sound: Stretch, settled: Sequence[Word], settled_ms: int, faile
         mid_speech = 1 - min(starts.get(frame, 0), _GOOD_PAUSE_MS) / _GOOD_PAUSE_MS
         return (
             context_ms
-            + 3 * max(_CONTEXT_MS - context_ms, 0) * (not bare)
+            + 3 * max(wanted_ms - context_ms, 0)
             + 5_000 * mid_speech
             + 60_000 * any(abs(sound.times[frame] - time_ms) < 300 for time_ms in failed)
         )
@@ -49,13 +49,16 @@ def window_start(sound: Stretch, settled: Sequence[Word], settled_ms: int, faile
     return min((frame for frame in (0, *starts) if frame <= min(edge, len(sound) - 1)), key=cost)
 
 
-def unsettled(words: Sequence[Word], settled: Sequence[Word], settled_ms: int) -> list[Word]:
-    """The words after those that repeat the `settled` ones, judged by both their times and their letters."""
+def unsettled(words: Sequence[Word], settled: Sequence[Word], settled_ms: int, silent_ms: int = 0) -> list[Word]:
+    """The words after those that repeat the `settled` ones, judged by both their times and their letters.
+
+    A word may be timed in the pause before it, so in the last `silent_ms` of settled sound only letters count.
+    """
     tail = "".join(map(key_of, settled))[-_TAIL_LETTERS:]
 
     def cost(split: int) -> float:
         late = max(words[split - 1].end_ms - settled_ms, 0) if split else 0
-        early = max(settled_ms - words[split].start_ms, 0) if split < len(words) else 0
+        early = max(settled_ms - silent_ms - words[split].start_ms, 0) if split < len(words) else 0
         before = "".join(map(key_of, words[:split]))[-len(tail) :] if tail else ""
         if max(late, early) > _SLIP_MS:
             return max(late, early) + 100 * _TAIL_LETTERS

@@ -8,6 +8,7 @@ from captioner.audio.media import load_audio
 from captioner.domain.choices import Choices
 from captioner.domain.live import Final, Partial, Utterance
 from captioner.domain.transcript import Word, spread_words
+from captioner.extension import Recognition
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.guard import believable
 from captioner.pipeline.live_channel import Channel
@@ -79,6 +80,41 @@ def test_a_recogniser_with_no_word_times_settles_a_phrase_at_a_time(channel_for)
 
     assert [event.segment.text for _, event in events if isinstance(event, Final)] == list(SENTENCES)
     assert any(isinstance(event, Partial) for _, event in events)
+
+
+def test_unclear_speech_shows_at_once_but_settles_later_with_more_sound_in_view(channel_for):
+    script, runs = Script(pause_s=0.9), {}
+    channel_for(script)
+    for script.probability in (0.99, 0.75):
+        script.clips_ms = []
+        events = play(Channel(Engine(Choices(model="script"))), script.audio)
+        assert final_text(events) == script.text
+        shown, final = (
+            next(at for at, event in events if isinstance(event, kind) and "noon" in str(event))
+            for kind in (Partial, Final)
+        )
+        runs[script.probability] = shown, final, np.mean(script.clips_ms)
+
+    clear, unclear = runs.values()
+    assert unclear[0] == clear[0]
+    assert unclear[1] > clear[1] + 1_000
+    assert unclear[2] > clear[2] + 500
+
+
+def test_a_word_that_is_timed_in_the_pause_before_it_is_not_lost(channel_for):
+    script = Script(pause_s=1.4)
+    heard, late = script._heard, script.words[5]
+
+    def early(clip, request):
+        words = list(heard(clip, request).words)
+        for at, (before, word) in enumerate(pairwise(words), 1):
+            if word.text == late.text:
+                words[at] = Word(word.text, before.end_ms + 200, before.end_ms + 300, 0.99)
+        return Recognition(words)
+
+    script._heard = early
+
+    assert final_text(play(channel_for(script), script.audio)) == script.text
 
 
 def test_a_voice_with_no_words_in_it_holds_up_the_words_after_it_only_briefly(channel_for):

@@ -44,7 +44,7 @@ class Script(Recogniser):
         hiss = np.random.default_rng(0).choice([-1e-3, 1e-3], len(audio))
         self.audio = np.where(np.abs(audio) < 1e-3, hiss, audio).astype(np.float32)
         self.text = " ".join(sentences)
-        self.clips_ms, self.delay_s = [], 0
+        self.clips_ms, self.delay_s, self.probability = [], 0, 0.99
         self._frames = {signs: at for at, signs in enumerate(_signs(self.audio))}
         self._faults, self._random, self._timed = faults, random.Random(seed), timed
 
@@ -67,7 +67,7 @@ class Script(Recogniser):
                     words.append(
                         Word(f"guess{len(frames)}", placed.start_ms, placed.end_ms, 0.3)
                         if cut_off
-                        else replace(placed, probability=0.99)
+                        else replace(placed, probability=self.probability)
                     )
         if not request.careful and self._random.random() < self._faults:
             shift = self._random.randint(-250, 100)

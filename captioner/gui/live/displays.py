@@ -55,11 +55,13 @@ class Displays(QObject):
                 if view.translating != self.roll.translating:
                     view.set_look(self.look, self.roll.translating)
                 view.show_roll(self.roll)
+            self.show_status(self._status)
 
     def show_status(self, text: str) -> None:
+        """Empty while all is well. A blank overlay must not look like a dead one."""
         self._status = text
         for view in self._views:
-            view.show_status(text)
+            view.show_status(text or ("" if self.roll.spoken else "Listening"))
 
     def show_room(self) -> None:
         if self.room is None:
@@ -135,4 +137,4 @@ class Displays(QObject):
         for view in self._views:
             view.set_look(self.look, self.roll.translating)
             view.show_roll(self.roll)
-            view.show_status(self._status)
+        self.show_status(self._status)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QStackedWidget
+from PySide6.QtWidgets import QMenu
 
 from captioner.domain.events import Event, Progress
 from captioner.domain.live import BOTH, Controls, Listening, Trouble
@@ -132,7 +132,7 @@ class LivePage(kit.Page):
                 ("Try a sample", lambda: self.start(SAMPLE_CLIP)),
             ],
         )
-        self.stack, self.job_bar = QStackedWidget(), kit.JobBar(self.runner)
+        self.stack, self.job_bar = kit.Stack(), kit.JobBar(self.runner)
         self.stack.addWidget(self.empty)
         self.stack.addWidget(self.review)
         for widget in (self.setup, self.status, self.troubles, self.stack, self.job_bar):

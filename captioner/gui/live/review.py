@@ -72,7 +72,7 @@ class Review(QWidget):
             self._page.say("Nothing has been said yet.")
         elif path := kit.choose_save(self, "Export the session", Path("Live captions.srt"), _FORMATS):
             transcript = self._improved or self.scrollback.log.transcript()
-            path, show = path if path.suffix else path.with_suffix(".srt"), "both" if transcript.translated_to else None
+            show = "both" if transcript.translated_to else None
             self.exporter.start("captioner.jobs.live_keeping:export_session", transcript, path, show)
 
     def edit(self) -> None:

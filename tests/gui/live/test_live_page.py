@@ -146,7 +146,9 @@ def test_trouble_shows_on_the_page_and_the_overlay_until_it_is_over(page):
     assert page.troubles.text == page.displays.overlay.status == "Headset is disconnected."
     assert access_faults(page) == []
     page.runner.heard.emit(Trouble("device", "Listening to Headset.", over=True))
-    assert page.troubles.text == page.displays.overlay.status == ""
+    assert (page.troubles.text, page.displays.overlay.status) == ("", "Listening")
+    page.runner.heard.emit(Partial("Hello"))
+    assert page.displays.overlay.status == ""
 
 
 def test_the_retention_setting_is_stored(qtbot):
