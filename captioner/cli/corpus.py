@@ -69,17 +69,18 @@ def verify(
     translation: Annotated[str | None, Option(metavar="TEXT", help="The corrected translation.")] = None,
     reject: Annotated[bool | None, Option("--reject/--restore", help="Leave the clip out, or take it back.")] = None,
     speaker: Annotated[str | None, Option(metavar="NAME")] = None,
+    rename: Annotated[bool, Option("--rename", help="Give the name to all the clips of this clip's speaker.")] = False,
     dialect: Annotated[str | None, Option(metavar="NAME")] = None,
 ) -> None:
     """Rate, correct or reject a clip. A rating under 3 verifies it only with a correction."""
     texts = {"transcript": transcript, "translation": translation, "speaker": speaker, "dialect": dialect}
-    changes = any(value is not None for value in (rating, reject, *texts.values()))
+    changes = rename or any(value is not None for value in (rating, reject, *texts.values()))
     if clip_id is None and changes:
         raise UsageError("Name the clip by its id. Without any option, this lists those that await review.")
     if clip_id is None:
         clips = [clip for clip in read_manifest(manifest).kept if not clip.verified]
     elif changes:
-        clips = [corpus.verify_clip(manifest, clip_id, rating=rating, rejected=reject, **texts)]
+        clips = [corpus.verify_clip(manifest, clip_id, rating=rating, rejected=reject, rename=rename, **texts)]
     else:
         clips = [corpus.find_clip(read_manifest(manifest), clip_id)]
     print(printable("\n".join(map(_line, clips))) or "No clip awaits review.")

@@ -1,5 +1,6 @@
 """A person's verdict on a clip. Each one is on disk before it is shown."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from captioner.corpus.clips import ACCEPTABLE, BY_MODEL, BY_PERSON, RATINGS, Clip
@@ -54,11 +55,22 @@ def reviewed(
     )
 
 
-def save_review(manifest: Path, before: Clip, after: Clip) -> None:
-    """Quick at any size: the change goes into a journal beside the manifest, which every reader applies."""
-    if changes := {name: getattr(after, name) for name in _REVIEWED if getattr(after, name) != getattr(before, name)}:
+def renamed(clips: Sequence[Clip], speaker: str, name: str) -> dict[int, Clip]:
+    """By their places, a speaker's clips under another name."""
+    return {at: clip._replace(speaker=name) for at, clip in enumerate(clips) if speaker and clip.speaker == speaker}
+
+
+def save_reviews(manifest: Path, *changes: tuple[Clip, Clip]) -> None:
+    """Each clip before and after. Quick at any size: they go into a journal, which every reader applies."""
+    records = [
+        {"id": after.id}
+        | {name: getattr(after, name) for name in _REVIEWED if getattr(after, name) != getattr(before, name)}
+        for before, after in changes
+        if before != after
+    ]
+    if records:
         with changing(manifest):
-            reviews_of(manifest).append({"id": after.id, **changes})
+            reviews_of(manifest).append(*records)
 
 
 def settle(manifest: Path) -> None:

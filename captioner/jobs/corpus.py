@@ -17,7 +17,7 @@ from captioner.corpus.manifest import (
     report,
     rewrite,
 )
-from captioner.corpus.review import reviewed
+from captioner.corpus.review import renamed, reviewed
 from captioner.corpus.splitting import RATIO, parse_ratio, split_clips
 from captioner.corpus.stats import Stats, stats_of
 from captioner.domain.choices import Choices
@@ -78,15 +78,22 @@ def verify_clip(
     rejected: bool | None = None,
     speaker: str | None = None,
     dialect: str | None = None,
+    rename: bool = False,
 ) -> Clip:
-    """Record a person's rating, correction or rejection. A rating under 3 verifies a clip only with a correction."""
+    """Record a person's rating, correction or rejection. A rating under 3 verifies a clip only with a correction.
+
+    With `rename`, all the clips of this clip's speaker take the name `speaker`.
+    """
+    if rename and not speaker:
+        raise UsageError("Renaming a speaker needs the new name. Give it with --speaker.")
     path = manifest_path(manifest)
     with changing(path):
         current = read_manifest(path)
         before = find_clip(current, clip_id)
         texts = {"transcript": transcript, "translation": translation, "speaker": speaker, "dialect": dialect}
         after = reviewed(before, rating=rating, rejected=rejected, **texts)
-        rewrite(current, [after if clip is before else clip for clip in current.clips])
+        others = renamed(current.clips, before.speaker, after.speaker) if rename else {}
+        rewrite(current, [after if clip is before else others.get(at, clip) for at, clip in enumerate(current.clips)])
     return after
 
 

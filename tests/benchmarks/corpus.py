@@ -11,7 +11,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from captioner.corpus.review import reviewed, save_review
+from captioner.corpus.review import reviewed, save_reviews
 from captioner.jobs import corpus
 from captioner.storage.tables import write_table
 from tests.support.speech import silence, write_wav
@@ -47,7 +47,7 @@ def main():
         with timed("Open again"):
             clip = corpus.open_corpus(manifest).clips[-1]
         with timed("Rate a clip as the window does"):
-            save_review(manifest, clip, reviewed(clip, rating=4))
+            save_reviews(manifest, (clip, reviewed(clip, rating=4)))
         with timed("Rate a clip as the command does"):
             corpus.verify_clip(manifest, clip.id, rating=5)
         with timed("Stats"):

@@ -2,7 +2,7 @@ import pytest
 
 from captioner.corpus.clips import BY_MODEL, BY_PERSON
 from captioner.corpus.manifest import read_manifest, reviews_of, write_manifest
-from captioner.corpus.review import reviewed, save_review, settle
+from captioner.corpus.review import reviewed, save_reviews, settle
 from captioner.corpus.stats import stats_of
 from captioner.domain.errors import UsageError
 from tests.support.corpus import clip_of
@@ -49,10 +49,10 @@ def test_an_impossible_review_is_refused(change):
 def test_reviews_outlive_a_kill_and_then_go_into_the_manifest(tmp_path):
     write_manifest(path := tmp_path / "m.tsv", [DRAFT])
     [first] = read_manifest(path).clips
-    save_review(path, first, second := reviewed(first, rating=1))
+    save_reviews(path, (first, second := reviewed(first, rating=1)))
     with reviews_of(path).path.open("a") as journal:
         journal.write('\n{"id": "a", "rat')
-    save_review(path, second, third := reviewed(second, translation="better"))
+    save_reviews(path, (second, third := reviewed(second, translation="better")))
 
     assert read_manifest(path).clips == [third]
     settle(path)

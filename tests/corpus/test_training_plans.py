@@ -33,7 +33,9 @@ def test_an_option_overrides_its_preset():
     assert Wishes("4", learning_rate=0.5).learning_rate == 0.5
 
 
-@pytest.mark.parametrize("wish", [{"preset": "9"}, {"epochs": 0}, {"learning_rate": float("nan")}, {"batch_size": -1}])
+@pytest.mark.parametrize(
+    "wish", [{"preset": "9"}, {"epochs": 0}, {"epochs": 1001}, {"learning_rate": float("nan")}, {"batch_size": -1}]
+)
 def test_impossible_settings_are_refused(wish):
     with pytest.raises(UsageError):
         Wishes(**wish)

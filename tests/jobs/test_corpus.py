@@ -135,6 +135,15 @@ def test_clips_are_verified_from_the_command_line(cli, tmp_path):
     assert cli("corpus", "verify", manifest, "c9", "--reject").status == 2
 
 
+def test_a_speaker_is_renamed_in_one_clip_or_in_all(cli, tmp_path):
+    manifest = spoken_corpus(tmp_path)
+    cli("corpus", "verify", manifest, "c0", "--speaker", "s3")
+
+    cli("corpus", "verify", manifest, "c3", "--speaker", "Ravi", "--rename")
+
+    assert [clip.speaker for clip in read_manifest(manifest).clips] == ["Ravi", "s1", "s2", "Ravi"]
+
+
 def test_a_split_writes_three_manifests_and_can_be_repeated(cli, tmp_path):
     manifest = spoken_corpus(tmp_path, 12)
     cli("corpus", "split", manifest)

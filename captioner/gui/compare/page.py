@@ -60,7 +60,7 @@ class ComparePage(kit.Page):
         return all(path.is_dir() or path.suffix.lower() in (*TIMED, *TABLES, ".txt", ".ref", ".hyp") for path in paths)
 
     def open_files(self, paths: Sequence[Path]) -> None:
-        """Those named like a reference, or else the very first, are references."""
+        """Those named like a reference, or else the first, are references. A manifest alone is for running models."""
         files = self.setup.files
         references = [path for path in paths if _REFERENCE_NAME.search(path.name)]
         if not references and not files.references.count():
@@ -69,8 +69,11 @@ class ComparePage(kit.Page):
         files.outputs.add_paths(path for path in paths if path not in references)
         if tables := [path for path in references if path.suffix.lower() in TABLES]:
             self.setup.models.manifest.set_path(tables[0])
-        if not (self.setup.isVisible() and self.setup.tabs.currentWidget() is self.setup.models and tables):
-            self.edit(0)
+        on_models = self.setup.isVisible() and self.setup.tabs.currentWidget() is self.setup.models
+        alone = (
+            not self.setup.isVisible() and not files.outputs.count() and any("manifest" in path.stem for path in tables)
+        )
+        self.edit(2 if tables and (on_models or alone) else 0)
 
     def left(self) -> None:
         self.results.segments.alignment.player.stop()

@@ -13,7 +13,7 @@ from captioner.gui import kit
 from captioner.gui.compare.parts import Tabs
 from captioner.gui.compare.sources import FileSources, ModelSources, PastedSources
 
-_COLUMNS = 7
+_COLUMNS = 5
 _PAIRINGS = {"Automatically": "auto", "By id": "id", "By line": "line", "By time": "time", "By matching words": "words"}
 
 

@@ -147,7 +147,7 @@ class ModelSources(QWidget):
 
         clips = kit.column(
             kit.label("Clips", "strong"),
-            kit.field("Manifest: audio files with their transcripts or translations", self.manifest),
+            kit.field("Manifest of audio files and their texts", self.manifest),
             kit.row(kit.field("Language", self.language), kit.field("Translate to", self.translate_to)),
             kit.field("Split: train, dev, test or all", self.split),
             None,

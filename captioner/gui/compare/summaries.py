@@ -21,7 +21,7 @@ class Leaderboard(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.table, self.bars = GridView("Leaderboard"), Bars()
-        self.method, self._chart_title = kit.label("", "muted", wrap=True), kit.ElidedLabel("", "strong")
+        self.method, self._chart_title = kit.ElidedLabel("", "muted"), kit.ElidedLabel("", "strong")
         self._findings_title = kit.label("", "strong")
         self.findings = reader("Findings")
         self.findings.setMinimumHeight(80)

@@ -42,11 +42,14 @@ class ClipForm(QWidget):
         self._translation_field = kit.field("Translation", self.translation)
         top = kit.row(play_button, self.title, self.flags, self.state)
         top.setStretch(1, 1)
+        self.rename = kit.button("Rename everywhere")
+        details = kit.row(kit.field("Speaker", self.speaker), kit.field("Dialect", self.dialect))
+        details.insertWidget(1, self.rename, 0, Qt.AlignmentFlag.AlignBottom)
         layout = kit.column(
             top,
             kit.field("Transcript", self.transcript),
             self._translation_field,
-            kit.row(kit.field("Speaker", self.speaker), kit.field("Dialect", self.dialect)),
+            details,
         )
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
@@ -79,6 +82,10 @@ class ClipForm(QWidget):
         self.flags.set(clip.flags[:60].capitalize(), "warning")
         self.flags.setVisible(bool(clip.flags))
         self.title.setText(f"{clip.duration_ms / 1000:.1f} s · {clip.id}" if clip.duration_ms else clip.id)
+
+    def offer_renaming(self, others: int) -> None:
+        self.rename.setText(f"Rename in {others:,} more clip{'s' * (others != 1)}")
+        self.rename.setVisible(others > 0)
 
     def show_translation(self, shown: bool) -> None:
         self._translation_field.setVisible(shown)

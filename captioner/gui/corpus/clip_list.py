@@ -1,14 +1,14 @@
 """The open corpus, and the part of it that is listed for review."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
 from captioner.corpus.clips import Clip
 from captioner.corpus.manifest import Manifest
-from captioner.corpus.review import save_review
+from captioner.corpus.review import save_reviews
 from captioner.corpus.stats import state_of
 
 Index = QModelIndex | QPersistentModelIndex
@@ -57,15 +57,18 @@ class ClipList(QAbstractTableModel):
     def row_of(self, place: int) -> int | None:
         return self._rows.index(place) if place in self._rows else None
 
-    def save(self, place: int, clip: Clip) -> None:
+    def save(self, changed: Mapping[int, Clip]) -> dict[int, Clip]:
+        """Clips by their places. Returns them as they were."""
         assert self.path
-        before = self.clips[place]
-        save_review(self.path, before, clip)
-        self.clips[place] = clip
-        self.states[state_of(before)] -= 1
-        self.states[state_of(clip)] += 1
-        if (row := self.row_of(place)) is not None:
-            self.dataChanged.emit(self.index(row, 0), self.index(row, len(_COLUMNS) - 1))
+        before = {place: self.clips[place] for place in changed}
+        save_reviews(self.path, *zip(before.values(), changed.values(), strict=True))
+        for place, clip in changed.items():
+            self.clips[place] = clip
+        self.states.subtract(map(state_of, before.values()))
+        self.states.update(map(state_of, changed.values()))
+        if self._rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self._rows) - 1, len(_COLUMNS) - 1))
+        return before
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self._rows)

@@ -29,7 +29,7 @@ class Overview(QWidget):
             (tile := kit.Card()).body.addLayout(kit.column(figure, kit.ElidedLabel(name, "muted"), spacing=0))
             tiles.addWidget(tile, 1)
         self.ratings = kit.table(("Rating", "Clips"), "Ratings")
-        self.groups = kit.table(("Part or dialect", "Clips", "Audio", "Verified", "Speakers"), "Parts and dialects")
+        self.groups = kit.table(("Group", "Clips", "Audio", "Verified", "Speakers"), "Parts and dialects")
         for table in (self.ratings, self.groups):
             table.horizontalHeader().setStretchLastSection(False)
             table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
@@ -39,7 +39,7 @@ class Overview(QWidget):
         tables.setStretch(1, 3)
         self.ratio, self.seed = QLineEdit("30:8:8"), QSpinBox(maximum=999_999)
         self.ratio.setMaximumWidth(110)
-        self.force = QCheckBox("Replace other files of the same names")
+        self.force = QCheckBox("Replace changed parts")
         self._split = kit.button("Split", self.split, icon="split", primary=True)
         card = kit.Card()
         note = "No speaker is in two parts, dialects are balanced, and dev and test hold only verified clips."

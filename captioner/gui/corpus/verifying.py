@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QStackedWidget, QTableView, QWidget
 
 from captioner.corpus.clips import RATINGS, Clip
-from captioner.corpus.review import reviewed
+from captioner.corpus.review import renamed, reviewed
 from captioner.domain.errors import UsageError
 from captioner.gui import kit
 from captioner.gui.corpus.clip_form import ClipForm
@@ -26,7 +26,8 @@ class Verifying(QWidget):
         super().__init__()
         self._page, self._clips = page, clips
         self._place: int | None = None  # of the clip in the form
-        self._undo: list[tuple[int, Clip]] = []
+        self._undo: list[tuple[int, dict[int, Clip]]] = []  # the clip in the form, and all that changed
+        self._speaker = ""  # as it was when the clip came into the form
         self._typed = False  # the last step to undo is typing in this clip
         self.player = kit.ClipPlayer(self)
         self._typing = QTimer(self, singleShot=True, interval=500)
@@ -40,6 +41,7 @@ class Verifying(QWidget):
         self.table.selectionModel().currentRowChanged.connect(self._moved)
         self.form.edited.connect(lambda: self._typing.start())
         self.form.confirmed.connect(self.confirm)
+        self.form.rename.clicked.connect(self.rename_speaker)
         self._typing.timeout.connect(self.save_edits)
         self.player.failed.connect(partial(page.say, kind="warning"))
         self.player.playing_changed.connect(lambda playing: kit.set_icon(self._play, "stop" if playing else "play"))
@@ -65,7 +67,7 @@ class Verifying(QWidget):
         with self._page.reporting():
             if self._undo:
                 place, before = self._undo[-1]
-                self._clips.save(place, before)
+                self._clips.save(before)
                 self._undo.pop()
                 self._place = None
                 if self._clips.row_of(place) is None:
@@ -74,6 +76,17 @@ class Verifying(QWidget):
                     self._refill()
                 self.table.selectRow(self._clips.row_of(place) or 0)
                 self._show(place)
+
+    def rename_speaker(self) -> None:
+        """The speaker's other clips take the name that this one was given."""
+        self.save_edits()
+        with self._page.reporting():
+            if self._place is not None and self.clip:
+                others = renamed(self._clips.clips, self._speaker, self.clip.speaker)
+                self._undo.append((self._place, self._clips.save(others)))
+                self._speaker, self._typed = self.clip.speaker, False
+                self.table.setFocus()
+                self._describe()
 
     def play(self) -> None:
         if self.player.playing:
@@ -108,9 +121,9 @@ class Verifying(QWidget):
         verdict.update(self.form.values())
         after = reviewed(before, **verdict)
         if after != before:
-            self._clips.save(self._place, after)
+            self._clips.save({self._place: after})
             if not (typed and self._typed):
-                self._undo.append((self._place, before))
+                self._undo.append((self._place, {self._place: before}))
             self._typed = typed
             self._describe()
 
@@ -155,6 +168,7 @@ class Verifying(QWidget):
         self._place, self._typed = place, False
         self._side.setCurrentIndex(int(place is None))
         if self.clip:
+            self._speaker = self.clip.speaker
             self.form.fill(self.clip)
         self._describe()
 
@@ -165,6 +179,8 @@ class Verifying(QWidget):
         self._undo_button.setEnabled(bool(self._undo))
         if clip := self.clip:
             self.form.describe(clip)
+            named = clip.speaker not in ("", self._speaker)
+            self.form.offer_renaming(len(renamed(self._clips.clips, self._speaker, clip.speaker)) if named else 0)
             self._reject.setText("Restore" if clip.rejected else "Reject")
             self.hint.setText("Under 3: correct the text, then press Enter." if clip.needs_correction else _HINT)
             for rating, button in self.ratings.items():

@@ -40,8 +40,7 @@ def test_two_real_models_are_compared_on_a_manifest_and_the_report_is_exported(p
         write_wav(tmp_path / f"{voice}.wav", silence(0.3), speak(text, voice), silence(0.3))
     lines = [f"{voice}.wav\ten\t{text}\t{voice}" for voice, text in said.items()]
     (tmp_path / "manifest.tsv").write_text("\n".join(["audio\tlanguage\ttranscript\tspeaker", *lines]))
-    qtbot.mouseClick(page.empty.buttons[2], LEFT)
-    page.setup.models.manifest.set_path(tmp_path / "manifest.tsv")
+    page.open_files([tmp_path / "manifest.tsv"])
     for model in ("whisper-tiny", "facebook/wav2vec2-base-960h"):
         page.setup.models.model.set_value(model)
         qtbot.mouseClick(page.setup.models.add, LEFT)

@@ -66,6 +66,20 @@ def test_typing_is_kept_when_the_window_closes(page, qtbot, tmp_path):
     assert "Tuer auf <b>bitte" in manifest.read_text()
 
 
+def test_a_new_name_can_go_to_all_the_speakers_clips_and_be_undone(page, qtbot, tmp_path):
+    manifest = spoken_corpus(tmp_path)
+    manifest.write_text(manifest.read_text().replace("\ts2", "\ts0").replace("\ts3", "\ts0"))
+    opened(page, qtbot, manifest)
+    page.verifying.form.speaker.setText("Ravi")
+    page.verifying.save_edits()
+
+    press(page, "Rename in 2 more clips")
+
+    assert [clip.speaker for clip in read_manifest(manifest).clips] == ["Ravi", "s1", "Ravi", "Ravi"]
+    page.verifying.undo()
+    assert [clip.speaker for clip in read_manifest(manifest).clips] == ["Ravi", "s1", "s0", "s0"]
+
+
 def test_rating_keys_rest_on_other_tabs(page, qtbot, tmp_path):
     manifest = opened(page, qtbot, spoken_corpus(tmp_path, verified=False))
     page.tabs.setCurrentWidget(page.overview)

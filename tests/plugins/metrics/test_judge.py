@@ -76,3 +76,11 @@ def test_a_local_model_is_asked_about_every_line():
     assert "via:local" in score.signature
     assert score.lines[1] == 0
     assert score.counts == {"rated": 1, "unrated": 1} or 0 <= score.lines[0] <= 100
+
+
+def test_a_segment_past_the_judges_limit_is_not_sent():
+    with MockService(chat_reply("90")) as service:
+        options = {"url": service.url, "chat_model": "rater"}
+        report = scored(["one", "x" * 20_000], ["uno", "y"], metrics="judge", options=options)
+
+    assert (len(service.requests), report.systems[0].scores["judge"].counts) == (1, {"rated": 1, "unrated": 1})
