@@ -102,7 +102,7 @@ def test_unclear_speech_shows_at_once_but_settles_later_with_more_sound_in_view(
 
 
 def test_a_word_that_is_timed_in_the_pause_before_it_is_not_lost(channel_for):
-    script = Script(pause_s=1.4)
+    script = Script((SENTENCES[0], "I want a ticket."), pause_s=1.4)
     heard, late = script._heard, script.words[5]
 
     def early(clip, request):
