@@ -1,6 +1,9 @@
 """Live captions beside WhisperLiveKit, fed in real time: python -m tests.benchmarks.live DATA/read-english
 
-Each live row takes as long as the speech does, about two and a half minutes. Run it on a quiet machine.
+Each live row takes as long as the speech does, about three and a half minutes. Run it on a quiet machine.
+
+WhisperLiveKit's voice controller forces two or three passes at every pause, so a slow machine never catches up.
+It then runs again without the controller, which bounds its delay but can lose speech. Ratios use its best delays.
 """
 
 import argparse
@@ -13,13 +16,26 @@ import threading
 import time
 from pathlib import Path
 
+import numpy as np
+
 from captioner.domain.sound import SAMPLE_RATE
 from tests.benchmarks import peers
 from tests.benchmarks.live_delays import Shown, excerpts, measure, word_error_rate
 from tests.support.speech import pcm, write_wav
 
-RECORDINGS = ("clean-121", "clean-1284", "other-1998", "clean-260", "other-533")
-ROWS = ("whisperlivekit", "default", "whisper-base", "file")
+# No setting was tuned on these readers.
+RECORDINGS = (
+    "clean-121",
+    "clean-1284",
+    "other-1998",
+    "clean-1995",
+    "clean-260",
+    "other-367",
+    "clean-2961",
+    "clean-908",
+)
+PEER, PEER_WITHOUT_VAC, BEHIND_S = "whisperlivekit", "whisperlivekit-no-vac", 5
+ROWS = (PEER, "default", "whisper-base", "file")
 PEER_NEEDS = ("faster-whisper==1.2.1", "av<19", "fastapi", "librosa", "tiktoken", "uvicorn", "python-multipart")
 BLOCK = SAMPLE_RATE // 25
 
@@ -36,10 +52,10 @@ def whisperlivekit_python():
 
 
 def command_of(row, speech, folder):
-    if row == "whisperlivekit":
+    if row in (PEER, PEER_WITHOUT_VAC):
         warm_up = write_wav(folder / "warm-up.wav", speech.audio[: 5 * SAMPLE_RATE])
         script = Path(__file__).with_name("peer_whisperlivekit.py")
-        return [whisperlivekit_python(), script, peers.faster_whisper_model("base"), warm_up]
+        return [whisperlivekit_python(), script, peers.faster_whisper_model("base"), warm_up, str(row == PEER)]
     model = [] if row == "default" else ["--model", row]
     return [peers.TOOLS / "captioner", "live", "--input", "-", "--jsonl", "--language", "en", *model]
 
@@ -78,12 +94,14 @@ def main():
     parser.add_argument("data", type=Path, help="a folder of NAME.opus with NAME.words.tsv")
     parser.add_argument("--rows", nargs="+", default=ROWS, help="any of the defaults, or a model's name")
     parser.add_argument("--recordings", nargs="+", default=RECORDINGS)
-    parser.add_argument("--seconds", type=float, default=32, help="at most so much of each recording")
+    parser.add_argument("--seconds", type=float, default=30, help="at most so much of each recording")
     given = parser.parse_args()
     speech, peer = excerpts(given.data, given.recordings, given.seconds), None
     print(f"{len(speech.audio) / SAMPLE_RATE:.0f} s, {len(speech.words)} words. Median / 95th percentile.\n")
     print("| System | WER | Shown | Final | Rewritten per word | Shown sooner | Final sooner |\n" + "| --- " * 7 + "|")
-    for row in given.rows:
+    rows = list(given.rows)
+    while rows:
+        row = rows.pop(0)
         with tempfile.TemporaryDirectory() as name:
             if row == "file":
                 run = peers.captioner([write_wav(Path(name, "speech.wav"), speech.audio)], "--language", "en")
@@ -94,7 +112,10 @@ def main():
         ratios = ["{:.1f}× / {:.1f}×".format(*peer[key] / result[key]) if peer else "" for key in ("shown", "final")]
         cells = [row, f"{result['wer']:.1f}", *delays, f"{result['flicker']:.2f}", *ratios]
         print(f"| {' | '.join(cells)} |", flush=True)
-        peer = result if row == "whisperlivekit" else peer
+        if row in (PEER, PEER_WITHOUT_VAC):
+            peer = {key: np.minimum(result[key], (peer or result)[key]) for key in ("shown", "final")}
+        if row == PEER and result["shown"][0] > BEHIND_S and PEER_WITHOUT_VAC not in rows:
+            rows.insert(0, PEER_WITHOUT_VAC)
 
 
 if __name__ == "__main__":

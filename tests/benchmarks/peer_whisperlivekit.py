@@ -1,4 +1,4 @@
-"""WhisperLiveKit behind the live pipe: MODEL_FOLDER WARM_UP.wav. Each line it prints holds all the text so far."""
+"""WhisperLiveKit behind the live pipe: MODEL_FOLDER WARM_UP.wav VAC. Each line it prints holds all the text so far."""
 
 import asyncio
 import json
@@ -8,6 +8,7 @@ import sys
 from functools import lru_cache
 
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_OFFLINE="1", OMP_NUM_THREADS=str(os.cpu_count()))
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # numpy's threads would spin on the cores that the model needs
 
 from whisperlivekit.test_harness import TestHarness
 
@@ -19,9 +20,10 @@ def say(**event):
     print(json.dumps(event), file=PIPE, flush=True)
 
 
-async def main(folder, warm_up):
+async def main(folder, warm_up, vac):
     logging.disable(logging.WARNING)
     best = {"backend": "faster-whisper", "backend_policy": "localagreement", "asr_coalesce_min_s": 1.0}
+    best["vac"] = vac == "True"
     async with TestHarness(model_size="base", model_dir=folder, lan="en", warmup_file=warm_up, **best) as harness:
         harness.on_update(lambda now: say(type="state", final=now.committed_text, partial=now.buffer_transcription))
         say(type="listening")
