@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from captioner_plugins.decoding.terms import Terms
+
 
 class Spelling(NamedTuple):
     """How far into a term a hypothesis is, and the bonus that it stands to lose."""
@@ -18,9 +20,9 @@ class Booster:
 
     def __init__(self, terms: Sequence[str], pieces: Sequence[bytes], per_byte: float, most: float, blank: int) -> None:
         """`pieces` are the tokens' bytes. A word begins with a space."""
-        self.blank = blank
+        self.terms, self.blank = Terms(terms), blank
         spelt = {f" {term}" for term in terms}
-        self._terms = sorted({form.encode() for term in spelt for form in (term, term[:2].upper() + term[2:])})
+        self._forms = sorted({form.encode() for term in spelt for form in (term, term[:2].upper() + term[2:])})
         self._pieces = pieces
         self._ids = {piece: at for at, piece in enumerate(pieces) if piece}
         self._per_byte, self._most = per_byte, most
@@ -39,7 +41,7 @@ class Booster:
 
     def _next_tokens(self, begun: bytes) -> list[int]:
         """The tokens that carry on from `begun`, which is empty between terms."""
-        terms = self._terms[bisect_left(self._terms, begun) : bisect_left(self._terms, begun + b"\xff")]
+        terms = self._forms[bisect_left(self._forms, begun) : bisect_left(self._forms, begun + b"\xff")]
         pieces = {term[len(begun) : end] for term in terms for end in range(len(begun) + 1, len(term) + 1)}
         return sorted(self._ids[piece] for piece in pieces if piece in self._ids)
 
@@ -49,8 +51,8 @@ class Booster:
         return Spelling(begun, min(self._per_byte * max(letters - 1, 0), self._most))
 
     def _begins_term(self, text: bytes) -> bool:
-        at = bisect_left(self._terms, text)
-        return at < len(self._terms) and self._terms[at].startswith(text)
+        at = bisect_left(self._forms, text)
+        return at < len(self._forms) and self._forms[at].startswith(text)
 
     def _is_term(self, text: bytes) -> bool:
-        return self._begins_term(text) and self._terms[bisect_left(self._terms, text)] == text
+        return self._begins_term(text) and self._forms[bisect_left(self._forms, text)] == text

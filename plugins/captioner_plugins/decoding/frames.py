@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from captioner_plugins.decoding.boost import Booster, Spelling
 
 _BEAMS = 8
-_MARGIN = 16  # a hypothesis this far behind the best is dropped
+_MARGIN = 20  # a hypothesis this far behind the best is dropped
 
 
 class Emitted(NamedTuple):

@@ -44,12 +44,12 @@ def features(clip: Audio, bins: int) -> NDArray[np.float32]:
     return np.asarray((logs - logs.mean(axis=0)) / (logs.std(axis=0, ddof=1) + 1e-5), np.float32)
 
 
-def _shouts(result: Recognition, terms: Sequence[str]) -> bool:
+def _shouts(result: Recognition) -> bool:
     """Now and then the model slips into capitals, in which it spells badly: three words, or a long and doubtful one."""
     run = 0
     for word in result.words:
         letters = "".join(filter(str.isalpha, word.text))
-        loud = len(letters) > 1 and letters.isupper() and not any(letters in term for term in terms)
+        loud = len(letters) > 1 and letters.isupper()
         run = run + 1 if loud else 0
         if run == 3 or (loud and len(letters) > _ACRONYM_LETTERS and (word.probability or 0) < _SURE):
             return True
@@ -69,30 +69,36 @@ class Parakeet(Recogniser):
         multilingual = any("ж" in text for text in self._texts)
         self.languages = LANGUAGES if multilingual else None
         self._banned = lru_cache(self._banned_in)
-        self._booster = lru_cache(1)(partial(Booster, pieces=self._pieces, per_byte=1.8, most=13, blank=self._blank))
+        self._booster = lru_cache(1)(partial(Booster, pieces=self._pieces, per_byte=3, most=15, blank=self._blank))
 
     def recognise(self, clips: Sequence[Audio], request: Request) -> list[Recognition]:
         bins = self._config["encoder_config"]["num_mel_bins"]
         heard = [self._networks["encoder"](features(clip, bins))[0].copy() for clip in clips]
         memory = np.zeros((2 * self._config["num_decoder_layers"], self._config["decoder_hidden_size"]), np.float32)
-        booster = self._booster(tuple(request.vocabulary)) if request.vocabulary else None
 
-        def decode(chosen: Sequence[int], banned: NDArray[np.float32]) -> list[Recognition]:
+        def decode(
+            chosen: Sequence[int], banned: NDArray[np.float32], booster: Booster | None = None
+        ) -> list[Recognition]:
             starts = [Hypothesis(slot, (self._blank, memory)) for slot in range(len(chosen))]
             frames = [heard[at] for at in chosen]
             found = search(partial(self._step, frames, banned), starts, list(map(len, frames)), booster)
             return [self._result(best.emitted) for best in found]
 
         results = decode(range(len(clips)), self._banned(request.language))
-        if shouting := [at for at, result in enumerate(results) if _shouts(result, request.vocabulary)]:
-            calmer = decode(shouting, self._banned(request.language) - np.float32(_CALMING) * self._inner_capitals)
+        if shouting := [at for at, result in enumerate(results) if _shouts(result)]:
+            calmer = decode(shouting, self._banned(request.language) - _CALMING * self._inner_capitals)
             for at, result in zip(shouting, calmer, strict=True):
                 results[at] = result
+        if request.vocabulary:
+            booster = self._booster(tuple(request.vocabulary))
+            doubted = [at for at, result in enumerate(results) if booster.terms.may_mend(result.words)]
+            for at, biased in zip(doubted, decode(doubted, self._banned(request.language), booster), strict=True):
+                results[at] = Recognition(booster.terms.corrected(results[at].words, biased.words))
         return results
 
     @cached_property
-    def _inner_capitals(self) -> NDArray[np.bool_]:
-        return np.array([any(map(str.isupper, text[2 * text.startswith(" ") :])) for text in self._texts])
+    def _inner_capitals(self) -> NDArray[np.float32]:
+        return np.array([any(map(str.isupper, text[2 * text.startswith(" ") :])) for text in self._texts], np.float32)
 
     def _step(
         self, heard: Sequence[NDArray[np.float32]], banned: NDArray[np.float32], due: Sequence[Hypothesis]

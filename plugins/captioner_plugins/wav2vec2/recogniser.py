@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from captioner.extension import SAMPLE_RATE, Audio, CaptionerError, Recogniser, Recognition, Request, Setup
+from captioner.extension import SAMPLE_RATE, Audio, CaptionerError, Recogniser, Recognition, Request, Setup, Word
 from captioner.models.torch_runtime import load_model, on_arrays
 from captioner_plugins.decoding.boost import Booster, Spelling
 from captioner_plugins.decoding.frames import Advance, Emitted, Hypothesis, search
@@ -66,14 +66,20 @@ class Wav2Vec2(Recogniser):
 
     def recognise(self, clips: Sequence[Audio], request: Request) -> list[Recognition]:
         booster = self._booster(tuple(map(self._fold, request.vocabulary))) if request.vocabulary else None
-        return [self._result(self._decode(self._scores(clip), booster)) for clip in clips]
+        return [Recognition(self._words(self._scores(clip), booster)) for clip in clips]
+
+    def _words(self, scores: NDArray[np.float32], booster: Booster | None) -> Sequence[Word]:
+        words = self._decode(scores, None)
+        if booster and booster.terms.may_mend(words):
+            return booster.terms.corrected(words, self._decode(scores, booster))
+        return words
 
     def _scores(self, clip: Audio) -> NDArray[np.float32]:
         if self._normalise and len(clip):
             clip = (clip - clip.mean()) / np.sqrt(clip.var() + np.float32(1e-7))
         return log_softmax(self._network(np.pad(clip, (0, max(_LEAST_SAMPLES - len(clip), 0))))[0])
 
-    def _decode(self, scores: NDArray[np.float32], booster: Booster | None) -> Sequence[Emitted]:
+    def _decode(self, scores: NDArray[np.float32], booster: Booster | None) -> list[Word]:
         def step(due: Sequence[Hypothesis]) -> tuple[NDArray[np.float32], Advance]:
             def advance(row: int, token: int) -> Hypothesis:
                 each, emitted = due[row], due[row].emitted
@@ -84,10 +90,5 @@ class Wav2Vec2(Recogniser):
             return scores[[each.frame for each in due]], advance
 
         start = Hypothesis(0, spelling=Spelling(b" "))
-        return search(step, [start], [len(scores)], booster)[0].emitted
-
-    def _result(self, emitted: Sequence[Emitted]) -> Recognition:
-        ms = self._frame_ms
-        return Recognition(
-            words_from([Token(self._pieces[token], at * ms, end * ms, p) for token, at, end, p in emitted])
-        )
+        emitted, ms = search(step, [start], [len(scores)], booster)[0].emitted, self._frame_ms
+        return words_from([Token(self._pieces[token], at * ms, end * ms, p) for token, at, end, p in emitted])

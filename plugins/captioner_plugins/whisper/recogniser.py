@@ -14,7 +14,7 @@ from captioner_plugins.decoding.tokens import Token, words_from
 from captioner_plugins.graphs.prepared import Networks, load_networks
 from captioner_plugins.whisper import graphs
 from captioner_plugins.whisper.fast import FastModel
-from captioner_plugins.whisper.hints import Hints
+from captioner_plugins.whisper.hints import hints
 from captioner_plugins.whisper.merging import Sizes
 from captioner_plugins.whisper.model import POSITION_MS, POSITION_SAMPLES, Model, alignment_heads
 from captioner_plugins.whisper.search import Path, Search
@@ -60,7 +60,7 @@ class Whisper(Recogniser):
         self._tokenizer = Tokenizer(setup.checkpoint)
         self._positions = config["max_target_positions"]
         self._allowed = lru_cache(self._tokenizer.allowed)
-        self._helpers = lru_cache(1)(self._helpers_for)
+        self._booster = lru_cache(1)(lambda terms: Booster(terms, self._tokenizer.pieces, 1, 4.5, -1))
         self.batch_size = model.batch_size
         only = card.languages if card and card.has_one_language else None
         self.languages = only or tuple(self._tokenizer.languages) or ("en",)
@@ -92,17 +92,15 @@ class Whisper(Recogniser):
         paths = search.run(dict.fromkeys(range(len(clips)), prompt()), limits)
         results = [self._result(clips[at], sizes[at], path, written) for at, path in paths.items()]
         if request.vocabulary:
-            hints, booster = self._helpers(tuple(request.vocabulary))
-            prompts = {at: prompt(hint) for at, hint in hints.prompts([each.words for each in results]).items()}
+            booster = self._booster(tuple(request.vocabulary))
+            earlier = hints(booster.terms, [each.words for each in results], self._tokenizer.encode)
+            prompts = {at: prompt(tokens) for at, tokens in earlier.items()}
             room = self._positions - max(map(len, prompts.values()), default=0)
             search = replace(search, beams=max(search.beams, _TERM_BEAMS), booster=booster)
             for at, path in search.run(prompts, [min(limit, room) for limit in limits]).items():
                 hinted = self._result(clips[at], sizes[at], path, written)
-                results[at] = replace(results[at], words=hints.corrected(results[at].words, hinted.words))
+                results[at] = replace(results[at], words=booster.terms.corrected(results[at].words, hinted.words))
         return results
-
-    def _helpers_for(self, terms: Sequence[str]) -> tuple[Hints, Booster]:
-        return Hints(terms, self._tokenizer), Booster(terms, self._tokenizer.pieces, per_byte=1, most=4.5, blank=-1)
 
     @property
     def _sole_language(self) -> str | None:

@@ -113,9 +113,9 @@ def test_parakeet_is_brought_back_when_it_slips_into_capitals(monkeypatch):
 
 @pytest.mark.parametrize(
     ("text", "probability", "slipped"),
-    [("a HEREDITIDY", 0.3, True), ("UNESCO said", 0.9, False), ("the NATO,", 0.3, False), ("a KUBECON", 0.1, False)],
+    [("a HEREDITIDY", 0.3, True), ("UNESCO said", 0.9, False), ("the NATO,", 0.3, False)],
 )
-def test_a_long_doubtful_word_in_capitals_is_a_slip_unless_it_is_a_term(text, probability, slipped):
+def test_a_long_doubtful_word_in_capitals_is_a_slip(text, probability, slipped):
     result = Recognition([Word(each, 0, 1, probability) for each in text.split()])
 
-    assert _shouts(result, ["KUBECON Europe"]) is slipped
+    assert _shouts(result) is slipped

@@ -1,26 +1,20 @@
-from types import SimpleNamespace
-
 import pytest
 
 from captioner.domain.transcript import Word, text_of
-from captioner_plugins.whisper.hints import Hints
+from captioner_plugins.decoding.terms import Terms
+from captioner_plugins.whisper.hints import hints
 
-TERMS = ("Okonkwo", "Phronsie", "New Guntur", "Tolkien")
+TERMS = Terms(["Okonkwo", "Phronsie", "New Guntur", "Tolkien"])
 
 
 def heard(text, probability=0.3):
     return [Word(each, 100 * at, 100 * at + 90, probability) for at, each in enumerate(text.split())]
 
 
-@pytest.fixture
-def hints():
-    return Hints(TERMS, SimpleNamespace(encode=lambda text: list(text.encode())))
-
-
-def test_only_clips_with_a_near_miss_are_hinted_and_its_term_comes_last(hints):
+def test_only_clips_with_a_near_miss_are_hinted_and_its_term_comes_last():
     clips = [heard("ask a conco", 0.2), heard("it is Phronsie", 1), [], heard("so said Fronzy", 0.9)]
 
-    prompts = hints.prompts(clips)
+    prompts = hints(TERMS, clips, lambda text: list(text.encode()))
 
     assert list(prompts) == [0, 3]
     assert bytes(prompts[0]).endswith(b" Okonkwo.")
@@ -28,15 +22,15 @@ def test_only_clips_with_a_near_miss_are_hinted_and_its_term_comes_last(hints):
     assert len(prompts[0]) == len(prompts[3])
 
 
-def test_a_term_takes_the_place_and_time_of_the_words_that_it_sounds_like(hints):
-    words = hints.corrected(heard("Please ask a conco about it."), heard("Police ask Okonkwo about that."))
+def test_a_term_takes_the_place_and_time_of_the_words_that_it_sounds_like():
+    words = TERMS.corrected(heard("Please ask a conco about it."), heard("Police ask Okonkwo about that."))
 
     assert text_of(words) == "Please ask Okonkwo about it."
     assert (words[2].start_ms, words[2].end_ms) == (200, 390)
 
 
 @pytest.mark.parametrize("hinted", ["Tolkien, Phronsie, Okonkwo.", "we met Tolkien yesterday", "we Okonkwo met", ""])
-def test_a_derailed_pass_changes_nothing(hints, hinted):
+def test_a_derailed_pass_changes_nothing(hinted):
     plain = heard("we met friends yesterday")
 
-    assert hints.corrected(plain, heard(hinted)) == plain
+    assert TERMS.corrected(plain, heard(hinted)) == plain
