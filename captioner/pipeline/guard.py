@@ -16,6 +16,7 @@ from captioner.pipeline.stretches import Stretch
 
 _SURE_SPEECH = 0.7
 _CLEAR_SPEECH, _CLEAR_FRAMES, _SURE_WORDS = 0.8, 14, 0.7
+_CERTAIN, _NOTE_FRAMES = 0.97, 7  # a note of music can be clear for this long, but is seldom certain
 _LOST_MS = 800  # this much speech with no word near it counts as lost
 _WORD_REACH_MS = 200
 _LONGEST_WORD_MS = 1500
@@ -36,7 +37,8 @@ def lost_speech(stretch: Stretch, words: Sequence[Word], at_least_ms: int = _LOS
 def believable(words: Sequence[Word], sound: Stretch) -> bool:
     """A noise can pass for speech for a moment. The less sure the detector is, the surer the recogniser must be."""
     doubts = np.flatnonzero(np.concatenate([[True], sound.speech < _CLEAR_SPEECH, [True]]))
-    evidence = (np.diff(doubts).max() - 1) / _CLEAR_FRAMES
+    run = np.diff(doubts).max() - 1
+    evidence = (run if np.any(sound.speech >= _CERTAIN) else max(run - _NOTE_FRAMES, -1)) / _CLEAR_FRAMES
     known = [max(word.probability, 1e-3) for word in words if word.probability is not None]
     return not known or bool(geometric_mean(known) >= _SURE_WORDS * (1 - evidence))
 
