@@ -11,6 +11,7 @@ from captioner.extension import Recogniser
 from captioner.pipeline.engine import Engine
 from captioner.pipeline.guard import believable, mended
 from captioner.pipeline.language import by_language
+from captioner.pipeline.seams import Seams
 from captioner.pipeline.stretches import Stretch, cut_at_pauses, speech_in
 
 _SEGMENT_PAUSE_MS = 1_500
@@ -33,7 +34,7 @@ def recognise_stream(blocks: Iterable[Audio], engine: Engine, start_ms: int = 0)
     pieces = by_language(speech_in(blocks, start_ms), engine)
     batch_size = 1  # the first words come at once; later batches are quicker
     for language, run in groupby(pieces, key=lambda pair: pair[0]):
-        recogniser = engine.recogniser(language)
+        recogniser, seams = engine.recogniser(language), Seams(_SEGMENT_PAUSE_MS)
         longest = recogniser.window_ms(language)
         shortest = longest * 4 // 5 if recogniser.fixed_window else longest * 2 // 5
         cut = cut_at_pauses((piece for _, piece in run), shortest, longest)
@@ -41,7 +42,7 @@ def recognise_stream(blocks: Iterable[Audio], engine: Engine, start_ms: int = 0)
         while batch := list(islice(stretches, min(batch_size, recogniser.batch_size))):
             batch_size *= 4
             for stretch, result in zip(batch, engine.recognise(batch, language), strict=True):
-                words = mended(engine, stretch, result, language)
+                words = seams.joined(mended(engine, stretch, result, language))
                 written = engine.written_language(language) or result.language
                 segments = (Segment.of(sentence, written) for sentence in sentences(words))
                 spoken = tuple(segment for segment in segments if _is_speech(segment, stretch))
