@@ -11,8 +11,9 @@ from captioner.editing.cutting import wrapped
 from captioner.editing.words import as_translated, with_runs, with_text
 from captioner.storage.documents import SUFFIX, Document, save_document
 from captioner.storage.files import check_output
-from captioner.subtitles.building import Rules, chosen_show
+from captioner.subtitles.building import Rules
 from captioner.subtitles.profiles import ProfileChoice
+from captioner.subtitles.showing import chosen_show
 from captioner.subtitles.writing import format_of, write_subtitles
 
 

@@ -14,9 +14,9 @@ from captioner.domain.transcript import Transcript
 from captioner.jobs.outputs import Destination
 from captioner.storage import history
 from captioner.storage.files import check_output, replacing
-from captioner.subtitles.building import chosen_show
 from captioner.subtitles.checks import verdict
 from captioner.subtitles.profiles import load_profile
+from captioner.subtitles.showing import chosen_show
 from captioner.subtitles.writing import CUE_FORMATS, as_written, format_named, format_of, render
 
 if TYPE_CHECKING:

@@ -11,8 +11,8 @@ from captioner.editing.display import Display
 from captioner.editing.opening import open_document
 from captioner.storage.documents import SUFFIX
 from captioner.storage.files import check_output, replacing
-from captioner.subtitles.building import shown
 from captioner.subtitles.reading import read_content
+from captioner.subtitles.showing import shown
 from captioner.subtitles.writing import render
 
 _LEAST_WIDTH = 1150  # in which a full line fits, where 1080 is the height of a wide picture

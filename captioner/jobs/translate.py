@@ -19,10 +19,11 @@ from captioner.pipeline.translation import Translation, translate_segments
 from captioner.pipeline.translation_cues import translate_cues
 from captioner.storage.documents import Document
 from captioner.storage.files import check_output
-from captioner.subtitles.building import Content, Rules, chosen_show
+from captioner.subtitles.building import Content, Rules
 from captioner.subtitles.lines import wrap
 from captioner.subtitles.profiles import Limits, ProfileChoice, load_profile
 from captioner.subtitles.reading import READABLE, read_content
+from captioner.subtitles.showing import chosen_show
 from captioner.subtitles.writing import format_of, write_subtitles
 
 _HOLD_BOTH_TEXTS = ("json", "tsv", "txt")

@@ -1,21 +1,16 @@
-"""From a transcript to cues, and from cues to what a viewer sees."""
+"""From a transcript to cues."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from captioner.domain.cues import Cue, Subtitles
-from captioner.domain.errors import UsageError
-from captioner.domain.text import split_words
-from captioner.domain.transcript import Segment, Transcript, Word
+from captioner.domain.transcript import Transcript
 from captioner.subtitles.breaking import break_into_cues
 from captioner.subtitles.counting import language_by_script
 from captioner.subtitles.lines import wrap
-from captioner.subtitles.overlay import laid_over, timed_words
 from captioner.subtitles.profiles import Limits, Profile, ProfileChoice, load_profile
 from captioner.subtitles.timing import round_up, timed
-
-SHOWS = ("original", "translation", "both")
 
 Content = Transcript | Subtitles
 
@@ -44,34 +39,7 @@ def build_cues(transcript: Transcript, profile: ProfileChoice = None, halved: bo
 
     `halved` leaves half of each cue's lines to the translation.
     """
-    return _built(transcript, Rules(transcript, profile), halved)
-
-
-def chosen_show(content: Content, show: str | None) -> str:
-    """A translation is shown alone unless the user chooses otherwise."""
-    if show not in (None, *SHOWS):
-        raise UsageError(f"'{show}' cannot be shown. Choose one of {', '.join(SHOWS)}.")
-    parts = content.cues if isinstance(content, Subtitles) else content.segments
-    return (show or "translation") if any(part.translation for part in parts) else "original"
-
-
-def shown(content: Content, profile: ProfileChoice = None, show: str | None = None, labels: bool = False) -> Subtitles:
-    """Cues whose text is all that the viewer sees. With `labels`, a name opens each speaker's turn."""
-    show = chosen_show(content, show)
-    if isinstance(content, Subtitles) and show == "original" and not labels:
-        return content
-    rules = Rules(content, profile)
-    if isinstance(content, Subtitles):
-        cues = _shown_cues(content.cues, rules, show, labels)
-    else:
-        segments = [_one_side(segment, show, rules) for segment in content.segments if segment.text.strip()]
-        if labels:
-            names = _labels(segments, rules)
-            segments = [_with_label(segment, name, rules) for segment, name in zip(segments, names, strict=True)]
-        built = _built(replace(content, segments=tuple(segments)), rules, halved=show == "both")
-        cues = [_stacked(cue) for cue in built.cues]
-    language = content.translated_to if show == "translation" else content.language
-    return Subtitles(tuple(cues), language, None, content.duration_ms, content.frame_rate)
+    return built_by(transcript, Rules(transcript, profile), halved)
 
 
 def recut(cue: Cue, limits: Limits, translated: Limits | None = None) -> list[Cue]:
@@ -101,14 +69,14 @@ def recut(cue: Cue, limits: Limits, translated: Limits | None = None) -> list[Cu
     ]
 
 
-def _built(transcript: Transcript, rules: Rules, halved: bool) -> Subtitles:
+def built_by(transcript: Transcript, rules: Rules, halved: bool) -> Subtitles:
     cues: list[Cue] = []
     for language, group in groupby(transcript.segments, key=lambda segment: segment.language or rules.language):
         segments, limits = list(group), rules.of(language)
         if not any(segment.translation for segment in segments):
             cues += break_into_cues(segments, limits)
         elif halved:
-            cues += break_into_cues(segments, _half(limits), _half(rules.translated))
+            cues += break_into_cues(segments, halved_limits(limits), halved_limits(rules.translated))
         else:
             cues += break_into_cues(segments, limits, rules.translated)
     cues = _interleaved(cues)
@@ -130,54 +98,5 @@ def _interleaved(cues: Sequence[Cue]) -> list[Cue]:
     return [cue for _, cue in sorted(zip(keys, cues, strict=True), key=lambda pair: pair[0])]
 
 
-def _half(limits: Limits) -> Limits:
+def halved_limits(limits: Limits) -> Limits:
     return replace(limits, max_lines=max(limits.max_lines // 2, 1))
-
-
-def _stacked(cue: Cue) -> Cue:
-    return replace(cue, text=f"{cue.text}\n{cue.translation}", translation=None) if cue.translation else cue
-
-
-def _one_side(segment: Segment, show: str, rules: Rules) -> Segment:
-    if show == "both":
-        return segment if segment.translation != segment.text else replace(segment, translation=None)
-    if show == "original" or not segment.translation:
-        return replace(segment, translation=None)
-    words = tuple(laid_over(split_words(segment.translation), timed_words(segment)))
-    return replace(segment, text=segment.translation, words=words, language=rules.translated.language, translation=None)
-
-
-def _labels(parts: Sequence[Segment | Cue], rules: Rules) -> Iterator[str]:
-    several, last = len({part.speaker for part in parts} - {None}) > 1, None
-    for part in parts:
-        opens = several and part.speaker != last
-        yield rules.of(part.language).labelled(part.speaker) if opens and part.speaker else ""
-        last = part.speaker
-
-
-def _with_label(segment: Segment, label: str, rules: Rules) -> Segment:
-    if not label:
-        return segment
-    # No cue may end with a label, so it takes no time and is tied to the first word.
-    first, *rest = timed_words(segment)
-    tied = f"{label} {first.text}"
-    texts = [tied] if rules.of(segment.language).fits(tied) else tied.split()
-    words = (*(Word(text, first.start_ms, first.end_ms) for text in texts), *rest)
-    return replace(segment, text=f"{label} {segment.text}", words=words)
-
-
-def _shown_cues(cues: Sequence[Cue], rules: Rules, show: str, labels: bool) -> list[Cue]:
-    """Cues keep their times, and are cut only where what is shown does not fit."""
-    result: list[Cue] = []
-    for cue, label in zip(cues, _labels(cues, rules) if labels else [""] * len(cues), strict=True):
-        side = cue if show == "both" else replace(cue, translation=None)
-        if show == "translation" and cue.translation:
-            side = replace(side, text=cue.translation, words=(), language=rules.translated.language)
-        if label:
-            side = replace(side, text=f"{label} {side.text}")
-        limits = rules.of(side.language)
-        if side.translation:
-            result += map(_stacked, recut(side, _half(limits), _half(rules.translated)))
-        else:
-            result += [side] if side.text == cue.text or limits.fits(side.text) else recut(side, limits)
-    return result

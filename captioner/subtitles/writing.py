@@ -8,10 +8,11 @@ from captioner.domain.cues import Cue, Subtitles
 from captioner.domain.errors import UsageError
 from captioner.domain.transcript import Transcript
 from captioner.storage.files import write_atomically
-from captioner.subtitles.building import Content, chosen_show, shown
+from captioner.subtitles.building import Content
 from captioner.subtitles.formats import plain, transcript_json
 from captioner.subtitles.formats.common import clean
 from captioner.subtitles.profiles import ProfileChoice
+from captioner.subtitles.showing import chosen_show, shown
 
 FORMATS = {"srt": "SRT", "vtt": "WebVTT", "ass": "ASS", "ttml": "TTML", "txt": "Text", "tsv": "TSV", "json": "JSON"}
 CUE_FORMATS = ("srt", "vtt", "ass", "ttml")

@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 
 from captioner.domain.cues import Cue, Subtitles
 from captioner.domain.transcript import Segment, Transcript, Word
-from captioner.subtitles.building import build_cues, shown
+from captioner.subtitles.building import build_cues
 from captioner.subtitles.checks import check_cues
 from captioner.subtitles.counting import clusters
 from captioner.subtitles.lines import wrap
 from captioner.subtitles.profiles import load_profile
+from captioner.subtitles.showing import shown
 from tests.support.subtitles import SENTENCES, letters, long_talk, one_after_another, said
 
 ENGLISH = load_profile().limits("en")
