@@ -71,9 +71,9 @@ class Shell(QMainWindow):
         self._shortcuts: list[tuple[QKeySequence, str]] = []
         self._add_shortcuts()
         kit.theme().changed.connect(self._fit_rail)
-        self.tidying = QTimer(self, interval=60_000)
-        self.tidying.timeout.connect(lambda: lanes.close_idle(_MODELS_KEPT_S))
-        self.tidying.start()
+        self._tidying = QTimer(self, interval=60_000)
+        self._tidying.timeout.connect(lambda: lanes.close_idle(_MODELS_KEPT_S))
+        self._tidying.start()
         if not self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode())):
             self.resize(_USUAL_SIZE.boundedTo(usable_size(self)))
 
