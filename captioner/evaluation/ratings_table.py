@@ -19,10 +19,11 @@ RATING_NAMES = (RATING, "human", "mos", "judge")
 _LABELS = ("id", "system", "name", "model", "segment", "speaker", "line", "#", "no", "no.", "index", "")
 _MISSING = {"", "-", "–", "—", "na", "n/a", "#n/a", "nan", "null", "none", "undefined", "#div/0!", "?"}
 _SUMMARY = re.compile(
-    r"((grand |sub)?totals?|sum|means?|averages?|avg|median|overall|min(imum)?|max(imum)?|sd|std\.? ?(dev)?|stdev"
+    r"((grand |sub)?totals?|sum|means?|averages?|avg|median|overall|minimum|maximum|sd|std\.? ?(dev)?|stdev"
     r"|standard deviation|pearson|spearman|kendall|correlation)( (scores?|average|mean|r|of .*|\(.*\)))?[.:]?",
     re.IGNORECASE,
 )
+_EXTREME = re.compile(r"(min|max)\.?", re.IGNORECASE)  # a person's name, unless other rows sum up
 _SPACED = re.compile(r"(?<=\d)[ '’](?=\d{3}(?!\d))")
 _GROUPED = {
     point: re.compile(rf"[-+]?[1-9]\d{{0,2}}([{other}]\d\d)*([{other}]\d{{3}})+([{point}]\d+)?")
@@ -60,9 +61,12 @@ def table_columns(path: Path, against: str | None = None) -> dict[str, Numbers]:
 
 def _without_summaries(table: Table) -> Table:
     labels = [index for index, name in enumerate(table.columns) if not index or column_key(name) in _LABELS]
+    texts = {row.cells[index] for row in table.rows for index in labels}
+    if summing := set(filter(_SUMMARY.fullmatch, texts)):
+        summing.update(filter(_EXTREME.fullmatch, texts))
     rows, names = [], []
     for row in table.rows:
-        if name := next((row.cells[index] for index in labels if _SUMMARY.fullmatch(row.cells[index])), None):
+        if name := next((row.cells[index] for index in labels if row.cells[index] in summing), None):
             names.append(f"'{name}'")
         else:
             rows.append(row)

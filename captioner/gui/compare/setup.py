@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from captioner.domain.errors import UsageError
 from captioner.evaluation.normalisers import NORMALISERS
@@ -14,6 +14,7 @@ from captioner.gui.compare.parts import Tabs
 from captioner.gui.compare.sources import FileSources, ModelSources, PastedSources
 
 _COLUMNS = 5
+_SHORT_TITLE = 12  # a longer one takes two columns
 _PAIRINGS = {"Automatically": "auto", "By id": "id", "By line": "line", "By time": "time", "By matching words": "words"}
 
 
@@ -29,7 +30,7 @@ class MetricBoxes(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.boxes: dict[str, QCheckBox] = {}
-        self._touched = False
+        self._touched, self._cells = False, 0
         self._usual: Sequence[str] = ()
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -55,7 +56,9 @@ class MetricBoxes(QWidget):
             if offer.name not in self.boxes:
                 box = kit.named(QCheckBox(offer.title.replace("&", "&&")), offer.title, offer.summary)
                 box.clicked.connect(self._touch)
-                self._grid.addWidget(box, *divmod(len(self.boxes), _COLUMNS))
+                span = 1 + (len(offer.title) > _SHORT_TITLE)
+                self._grid.addWidget(box, *divmod(self._cells, _COLUMNS), 1, span)
+                self._cells += span
                 self.boxes[offer.name] = box
         self.suggest(self._usual)
 
@@ -75,21 +78,10 @@ class Setup(QWidget):
         self.normaliser.setSizeAdjustPolicy(self.normaliser.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.normaliser.setMinimumContentsLength(16)
         self.pairing = kit.combo(_PAIRINGS)
-        self.ref_columns, self.hyp_columns = (QLineEdit(placeholderText="Automatic") for _ in range(2))
-        self.fresh = QCheckBox("Run every clip again")
-        self.scheduler = QLineEdit(placeholderText="This computer")
         self.start = kit.button("Compare", icon="compare", primary=True)
 
-        pairing = kit.field("Pair segments", self.pairing)
-        columns = [kit.field("Reference columns", self.ref_columns), kit.field("Output columns", self.hyp_columns)]
-        scheduler = kit.field("Dask scheduler", self.scheduler)
-        self._only_for: dict[object, list[QWidget]] = {
-            self.files: [pairing, *columns],
-            self.pasted: [pairing],
-            self.models: [scheduler, self.fresh],
-        }
-        options = kit.row(kit.field("Normalise", self.normaliser), pairing, *columns, scheduler, spacing=12)
-        options.addWidget(self.fresh, 0, Qt.AlignmentFlag.AlignBottom)
+        self._pairing_field = kit.field("Pair segments", self.pairing)
+        options = kit.row(kit.field("Normalise", self.normaliser), self._pairing_field, spacing=12)
         options.addStretch(1)
         options.addWidget(self.start, 0, Qt.AlignmentFlag.AlignBottom)
         card = kit.Card()
@@ -110,27 +102,19 @@ class Setup(QWidget):
         keywords = {"metrics": metrics, "normalize": self.normaliser.currentData(), **kit.machine_choices()}
         if source is self.models:
             options |= kit.plugin_options("recogniser", "translator", "enricher")
-            keywords |= {"options": options, "fresh": self.fresh.isChecked(), **self.models.choices()}
-            keywords["scheduler"] = self.scheduler.text().strip() or None
+            keywords |= {"options": options, **self.models.choices()}
             return Request("captioner.jobs.compare:compare", self.models.arguments(), keywords)
         keywords |= {"options": options, "pair": self.pairing.currentData()}
         if source is self.pasted:
             return Request("captioner.jobs.score:score", self.pasted.arguments(), keywords)
-        keywords |= {"ref_columns": _names(self.ref_columns), "hyp_columns": _names(self.hyp_columns)}
+        keywords |= {"ref_columns": self.files.references.columns, "hyp_columns": self.files.outputs.columns}
         return Request("captioner.jobs.score:score", self.files.arguments(), keywords)
 
     def _show_options(self) -> None:
         running = self.tabs.currentWidget() is self.models
         self.metrics.suggest(usual_metrics(bool(self.models.translate_to.value)) if running else ())
-        shown = self._only_for[self.tabs.currentWidget()]
-        for widgets in self._only_for.values():
-            for widget in widgets:
-                widget.setVisible(widget in shown)
+        self._pairing_field.setVisible(not running)
 
 
 def _owner(option: str) -> str:
     return option.rpartition(".")[0]
-
-
-def _names(edit: QLineEdit) -> list[str]:
-    return [name.strip() for name in edit.text().split(",") if name.strip()]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QPainter, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from captioner.domain.errors import UsageError
 from captioner.evaluation.texts import Text
@@ -57,7 +57,13 @@ class Paths(Entries):
         self.setAcceptDrops(True)
         files = kit.button("Add files…", self._add_files, icon="plus", name=f"Add files to {name}")
         folder = kit.button("Folder…", self._add_folder, name=f"Add a folder to {name}")
-        self.panel = kit.column(kit.label(name, "strong"), self, kit.row(files, folder, None, self.remove), spacing=6)
+        self._columns = kit.named(QLineEdit(placeholderText="A table's columns: automatic"), f"Columns of the {name}")
+        buttons = kit.row(files, folder, None, self.remove)
+        self.panel = kit.column(kit.label(name, "strong"), self, self._columns, buttons, spacing=6)
+
+    @property
+    def columns(self) -> list[str]:
+        return [name.strip() for name in self._columns.text().split(",") if name.strip()]
 
     @property
     def paths(self) -> list[Path]:
@@ -138,7 +144,8 @@ class ModelSources(QWidget):
         super().__init__()
         self.manifest = kit.PathPicker("Manifest", TABLE_FILTER)
         self.language, self.translate_to = kit.LanguageBox("As in the manifest"), kit.LanguageBox("No translation")
-        self.split = QLineEdit(placeholderText="Test, if the corpus is split")
+        self.split = QLineEdit(placeholderText="Test, if there is one")
+        self.scheduler, self.fresh = QLineEdit(placeholderText="This computer"), QCheckBox("Run every clip again")
         self.systems = Entries("Systems", "Add the models to compare. The first is the baseline.")
         self.model, self.translator = kit.ModelBox(blank=None), kit.ModelBox("translator", "Automatic")
         self._translator_field = kit.field("Translator", self.translator)
@@ -149,7 +156,8 @@ class ModelSources(QWidget):
             kit.label("Clips", "strong"),
             kit.field("Manifest of audio files and their texts", self.manifest),
             kit.row(kit.field("Language", self.language), kit.field("Translate to", self.translate_to)),
-            kit.field("Split: train, dev, test or all", self.split),
+            kit.row(kit.field("Split, or 'all'", self.split), kit.field("Dask scheduler", self.scheduler)),
+            self.fresh,
             None,
             spacing=6,
         )
@@ -169,9 +177,14 @@ class ModelSources(QWidget):
             raise UsageError("Running models needs a manifest and a system. Choose the manifest, and add each model.")
         return self.manifest.path, self.systems.values
 
-    def choices(self) -> dict[str, str | None]:
-        split = self.split.text().strip() or None
-        return {"language": self.language.value, "translate_to": self.translate_to.value, "split": split}
+    def choices(self) -> dict[str, object]:
+        return {
+            "language": self.language.value,
+            "translate_to": self.translate_to.value,
+            "split": self.split.text().strip() or None,
+            "scheduler": self.scheduler.text().strip() or None,
+            "fresh": self.fresh.isChecked(),
+        }
 
     def _add_system(self) -> None:
         if self.model.value:

@@ -43,11 +43,12 @@ class Overview(QWidget):
         self._split = kit.button("Split", self.split, icon="split", primary=True)
         card = kit.Card()
         note = "No speaker is in two parts, dialects are balanced, and dev and test hold only verified clips."
-        card.body.addWidget(kit.label(note, "muted", wrap=True))
+        card.body.addLayout(top := kit.row(kit.label(note, "muted", wrap=True), self.force))
+        top.setStretch(0, 1)
         card.body.addLayout(
             kit.row(
                 *(kit.label("Train : dev : test"), kit.named(self.ratio, "Ratio of train, dev and test")),
-                *(kit.label("Seed"), kit.named(self.seed, "Seed"), self.force, None, self._split),
+                *(kit.label("Seed"), kit.named(self.seed, "Seed"), None, self._split),
                 spacing=10,
             )
         )

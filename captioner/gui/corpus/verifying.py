@@ -17,7 +17,7 @@ from captioner.gui.corpus.clip_form import ClipForm
 from captioner.gui.corpus.clip_list import FILTERS, ClipList
 
 _SHORT_NAMES = {5: "Perfect", 4: "Minor", 3: "Moderate", 2: "Gaps", 1: "Redo"}
-_ROOMY = 660  # in a lower window, the ratings' meanings are left to their tooltips
+_WIDE, _ROOMY = 800, 660  # in a smaller window, the ratings' meanings are left to their tooltips
 _HINT = "1–5 rate · Space plays · E edits, Enter confirms · X rejects · Ctrl+Z undoes"
 
 
@@ -105,6 +105,8 @@ class Verifying(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._scale.setVisible(self.window().height() >= _ROOMY)
+        for rating, button in self.ratings.items():
+            button.setText(f"{rating} {_SHORT_NAMES[rating]}" if self.window().width() >= _WIDE else str(rating))
 
     def _review(self, **verdict: Any) -> bool:
         with self._page.reporting():
@@ -198,10 +200,8 @@ class Verifying(QWidget):
         self._play = kit.button("Play", self.play, icon="play")
         self.form = ClipForm(self._play)
         self.ratings = {
-            rating: kit.named(
-                kit.button(f"{rating} {short}", partial(self.rate, rating)), f"Rate {rating}", RATINGS[rating]
-            )
-            for rating, short in sorted(_SHORT_NAMES.items())
+            rating: kit.named(kit.button(str(rating), partial(self.rate, rating)), f"Rate {rating}", words)
+            for rating, words in sorted(RATINGS.items())
         }
         self._reject = kit.button("Reject", self.reject, danger=True)
         self._undo_button = kit.button("Undo", self.undo, icon="undo")

@@ -13,7 +13,7 @@ from captioner_plugins.metrics import ENGLISH_ENCODER, MULTILINGUAL_ENCODER
 
 _LAYERS = {"roberta-base": 10, "roberta-large": 17, "xlm-roberta-base": 9, "xlm-roberta-large": 17}
 _BATCH_TOKENS = 1024
-_TELLING_LETTERS = 40  # fewer do not tell one language from another
+_LEAD = 10  # how many times likelier than English another language must be
 
 
 class BertScore(MeanMetric):
@@ -93,7 +93,8 @@ def _closeness(windows: list[Any], others: list[Any]) -> float:
 def _is_english(task: Task) -> bool:
     if task.language:
         return task.language == "en"
-    import py3langid
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     sample = " ".join(line[0][:500] for line in task.references[:100]).lower()
-    return (task.letters.isascii() and len(task.letters) < _TELLING_LETTERS) or py3langid.classify(sample)[0] == "en"
+    chances = dict(LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True).rank(sample))
+    return bool(_LEAD * chances["en"] >= max(chances.values()))

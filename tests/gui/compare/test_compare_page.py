@@ -164,7 +164,7 @@ def test_another_page_starts_a_comparison_in_one_call(threaded, page, monkeypatc
     started = []
     monkeypatch.setattr(page.runner, "start", lambda job, *arguments, **keywords: started.append((arguments, keywords)))
 
-    page.setup.scheduler.setText("tls://cluster:8786")
+    page.setup.models.scheduler.setText("tls://cluster:8786")
 
     page.compare_systems(tmp_path, ["whisper-tiny", str(tmp_path / "tuned")], "te", "en", "test")
 
