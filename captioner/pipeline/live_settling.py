@@ -69,7 +69,8 @@ class Settler:
         self.language = written or result.language
         if result.words:
             self._untimed = bool(result.text) or written != language
-        self._clarity.hear(result.words, window.end_ms)
+        if not self._engine.recogniser(language).fixed_window:  # those are slower, and doubt even clear speech
+            self._clarity.hear(result.words, window.end_ms)
         last_chance = paused or cut or window.end_ms - (self._lost_since or window.end_ms) > _STUCK_MS
         fresh = self._fresh(window, result.words)
         spoilt = is_spoilt(result, self.language)

@@ -10,6 +10,7 @@ _DOUBTED_MS = 1_800  # or this old, if the recogniser is not sure of it
 OLD_MS = 2_400  # or this old, whatever the passes say
 _PATIENCE = 2  # times as long in unclear speech
 _SURE = 0.8
+_CLEAR = 0.8
 _WORTH_SHOWING = 0.7  # recognisers guess how a cut-off word goes on
 _WHOLE_MS = 300  # a newer word may be cut off
 _MEMORY_MS = 1_300
@@ -24,7 +25,7 @@ class Clarity:
 
     @property
     def low(self) -> bool:
-        return self._mean is not None and self._mean < _SURE
+        return self._mean is not None and self._mean < _CLEAR
 
     def hear(self, words: Sequence[Word], now_ms: int) -> None:
         if known := [word.probability for word in words if word.probability and now_ms - word.end_ms >= _WHOLE_MS]:
