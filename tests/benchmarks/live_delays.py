@@ -1,6 +1,7 @@
 """Delays and flicker of live captions, judged from outside by what was on show and when."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import jiwer
@@ -12,6 +13,7 @@ from captioner.audio.media import load_audio
 from captioner.domain.sound import SAMPLE_RATE
 
 SENTENCE_PAUSE_S = 0.45
+FRAME_S = 1 / 60  # nobody sees a briefer state, such as the one between a final and the next partial
 
 
 class Shown(NamedTuple):
@@ -51,7 +53,8 @@ def measure(speech, history):
     """Median and 95th percentile of both delays, over the words that end up right, and words rewritten for each."""
     ended = _keys(history[-1].final)
     shown_at, final_at, before, settled, rewritten = {}, {}, [], 0, 0
-    for state in history:
+    seen = [state for state, following in pairwise(history) if following.at_s - state.at_s >= FRAME_S]
+    for state in [*seen, history[-1]]:
         final = _keys(state.final)
         now = final + _keys(state.partial)
         for _, at in _hits(now[settled:], ended[settled : len(now) + 2]):
