@@ -40,7 +40,7 @@ def recognise_stream(blocks: Iterable[Audio], engine: Engine, start_ms: int = 0)
         cut = cut_at_pauses((piece for _, piece in run), shortest, longest)
         stretches = (stretch for stretch in cut if stretch.speech_ms >= _LEAST_SPEECH_MS)
         while batch := list(islice(stretches, min(batch_size, recogniser.batch_size))):
-            batch_size *= 4
+            batch_size = recogniser.batch_size
             for stretch, result in zip(batch, engine.recognise(batch, language), strict=True):
                 words = seams.joined(mended(engine, stretch, result, language))
                 written = engine.written_language(language) or result.language

@@ -19,8 +19,9 @@ class FastModel:
         self._config, self._networks = config, networks
         self._layers, self._heads = config["decoder_layers"], config["decoder_attention_heads"]
         self._total = config["max_source_positions"]
-        self.batch_size = int(np.clip(_BATCH_BYTES // (8 * self._layers * config["d_model"] * self._total), 1, 12))
-        self._memory = np.zeros(0, np.float32)
+        per_clip = 2 * self._layers * config["d_model"] * self._total
+        self.batch_size = int(np.clip(_BATCH_BYTES // (4 * per_clip), 1, 16))
+        self._memory = np.zeros(self.batch_size * per_clip, np.float32)  # only the part that is used takes room
 
     def encode(self, clips: Sequence[Audio], keep: Sequence[float]) -> list[Sizes]:
         merged = list(map(self._early, clips, keep))
