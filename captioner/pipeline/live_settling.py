@@ -13,7 +13,7 @@ from captioner.pipeline.live_trust import OLD_MS, Clarity, is_sure, ripe, worth_
 from captioner.pipeline.live_window import agreed, repeated, unsettled, window_start
 from captioner.pipeline.stretches import Stretch
 
-_CONTEXT_MS, _UNCLEAR_CONTEXT_MS = 2_000, 6_000  # of settled sound in a pass
+_CONTEXT_MS, _UNCLEAR_CONTEXT_MS = 4_000, 6_000  # of settled sound in a pass
 _SHUNNED_MS = 1_200  # a start that has lost speech is avoided for so long
 _LOST_MS = 600
 _STUCK_MS = 1_500  # passes have lost speech for so long that it is mended as in a file

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from captioner.domain.transcript import Word
 
-_AGREED_MS = 640  # a word this old settles if two passes agree on it
+_AGREED_MS = 740  # a word this old settles if two passes agree on it
 _DOUBTED_MS = 1_800  # or this old, if the recogniser is not sure of it
 OLD_MS = 2_400  # or this old, whatever the passes say
 _PATIENCE = 2  # times as long in unclear speech
