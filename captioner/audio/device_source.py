@@ -103,6 +103,7 @@ class DeviceSource:
         lost = ending == "lost" or not self._reopen()
         if lost:
             yield Trouble("device", f"{self.name} is disconnected. Captions carry on when it is back.")
+            time.sleep(_CHECK_S)  # sounddevice silences standard error, and so that notice, while it looks for devices
             while not controls.stopped and (controls.paused or not self._reopen()):
                 time.sleep(_CHECK_S)
         if lost or ending == "moved":
@@ -113,6 +114,8 @@ class DeviceSource:
             self._position = max(self._position, self._now())
 
     def _reopen(self) -> bool:
+        if self._device.server_id and not served_devices():
+            return False
         with suppress(CaptionerError):
             device = find_device(self._wanted)
             # While a server starts, PortAudio's stand-in for it may lead to any source.
