@@ -45,10 +45,10 @@ class Terms:
 
     def _mends(self, old: Sequence[Word], new: Sequence[Word]) -> bool:
         """Whether `new` sounds like `old`, and holds terms that each sound like a part of it."""
-        after, margins = text_of(new), self._margins(old)
-        found = [margins[at] for at, term in enumerate(self._terms) if _holds(after, term)]
+        after = text_of(new)
+        found = [at for at, term in enumerate(self._terms) if _holds(after, term)]
         alike = fuzz.ratio(_sound(text_of(old)), _sound(after)) >= _LIKE_DOUBTED
-        return alike and min(found, default=0) > 0
+        return bool(alike and found and self._margins(old)[found].min() > 0)
 
     def _margins(self, words: Sequence[Word]) -> NDArray[np.float32]:
         """For each term, by how much its likeness to a run of words that lacks it exceeds what is asked."""

@@ -97,6 +97,7 @@ class Whisper(Recogniser):
             prompts = {at: prompt(tokens) for at, tokens in earlier.items()}
             room = self._positions - max(map(len, prompts.values()), default=0)
             search = replace(search, beams=max(search.beams, _TERM_BEAMS), booster=booster)
+            self._model.rewind()
             for at, path in search.run(prompts, [min(limit, room) for limit in limits]).items():
                 hinted = self._result(clips[at], sizes[at], path, written)
                 results[at] = replace(results[at], words=booster.terms.corrected(results[at].words, hinted.words))

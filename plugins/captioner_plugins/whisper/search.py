@@ -46,7 +46,6 @@ class Search:
     def run(self, prompts: Mapping[int, Sequence[int]], limits: Sequence[int]) -> dict[int, Path]:
         """The best path for each encoded clip that has a prompt. One without the end token reached its limit."""
         clips = list(prompts)
-        self.model.rewind()
         for tokens in list(zip(*prompts.values(), strict=True))[:-1]:
             self.model.step(clips, tokens, list(range(len(clips))))
         alive = {clip: [Path(prompts[clip][-1], row=row)] for row, clip in enumerate(clips)}
